@@ -1,0 +1,1 @@
+"""Rebuild the shipped models. Not part of the wheel."""

@@ -1,0 +1,1 @@
+"""The English tagger: its data, its teacher and its student."""
