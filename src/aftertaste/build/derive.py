@@ -1,0 +1,44 @@
+"""Derive the graph and the recommender's models from reviews and their analyses."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from aftertaste.errors import choose
+from aftertaste.graph.evidence import gather
+from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.stored import graph_tables
+from aftertaste.graph.vectors import VECTORS, similar_features
+
+if TYPE_CHECKING:
+    from pyarrow.dataset import Dataset
+
+DERIVE_VERSION = 1  # raise it when the tables change, so that workspaces derive them again
+
+
+@dataclass(frozen=True)
+class DeriveSettings:
+    vectors: str = "cooccurrence"
+
+    def __post_init__(self) -> None:
+        choose("kind of vectors", self.vectors, VECTORS)
+
+
+@dataclass(frozen=True)
+class Derived:
+    tables: dict[str, pa.Table]
+    notes: list[str]
+
+
+def derive(
+    reviews: "Dataset",
+    analyses: "Dataset",
+    items: pa.Table,
+    users: pa.Table,
+    settings: DeriveSettings,
+) -> Derived:
+    """`analyses` has a row for each of `reviews`, in the same order."""
+    snapshot = Snapshot(gather(reviews, analyses, items, users))
+    alike = similar_features(snapshot.evidence, VECTORS[settings.vectors])
+    return Derived(graph_tables(snapshot, alike), [])

@@ -1,0 +1,158 @@
+"""Read reviews and analyses once, into numbered users, items and features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from aftertaste.graph.edges import whole
+from aftertaste.graph.matrices import Sparse, tally, with_values
+from aftertaste.graph.remarks import MENTIONED, NEUTRAL, REMARKS, SPELLINGS, flatten
+from aftertaste.lang.tokens import Floats, Ints
+from aftertaste.schema import CATEGORIES, ITEMS
+
+if TYPE_CHECKING:
+    from pyarrow.dataset import Dataset
+
+MOST_FEATURES = 50_000
+BATCH = 10_000
+LIKED, DISLIKED = 3.5, 2.5  # a rating from LIKED up is a like; one below DISLIKED a dislike
+
+
+@dataclass(frozen=True)
+class Stances:
+    """Reviews by features, each cell 0 or 1: a review counts once however often it repeats."""
+
+    mentions: Sparse
+    opinions: Sparse
+    positive: Sparse
+    negative: Sparse
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A node's number is its row in `users`, `items` or `features`; -1 is unknown."""
+
+    users: pa.Table
+    items: pa.Table
+    features: pa.Table  # key, label. The first rows are the CATEGORIES
+    reviews: pa.Table  # review_id, text, lang, date
+    remarks: pa.Table  # REMARKS, and the number of the `feature`
+    user: Ints  # of each review
+    item: Ints
+    rating: Floats  # the stars or, without them, the text's score; NaN with neither
+    clock: Floats  # the share of all reviews written by then; a random order without dates
+    dated: bool
+
+    @cached_property
+    def stances(self) -> Stances:
+        review, tone = (self.remarks[name].to_numpy() for name in ("review", "tone"))
+        shape = len(self.user), len(self.features)
+
+        def reviews_with(values: np.ndarray | float) -> Sparse:
+            nodes = (self.remarks[name].to_numpy() for name in ("feature", "category"))
+            return sum(tally(review, node, values, shape) for node in nodes)
+
+        def flags(matrix: Sparse) -> Sparse:
+            flagged = with_values(matrix, matrix.data > 0).copy()
+            flagged.eliminate_zeros()
+            return flagged
+
+        judged = tone != MENTIONED
+        balance = reviews_with((tone - NEUTRAL) * judged)
+        return Stances(*map(flags, (reviews_with(1), reviews_with(judged), balance, -balance)))
+
+    @cached_property
+    def item_categories(self) -> Sparse:
+        """Items by the categories of the item file."""
+        lists = whole(self.items["categories"])
+        names = lists.flatten().dictionary_encode()
+        owner = pc.list_parent_indices(lists).to_numpy()
+        shape = len(self.items), len(names.dictionary)
+        return tally(owner, names.indices.fill_null(-1).to_numpy(), 1, shape)
+
+
+def gather(reviews: "Dataset", analyses: "Dataset", items: pa.Table, users: pa.Table) -> Evidence:
+    """`analyses` has a row for each of `reviews`, in the same order."""
+    table = reviews.to_table()
+    readings = analyses.to_table(columns=["lang", "score"])
+    rating = pc.coalesce(table["stars"], readings["score"]).to_numpy().astype(np.float32)
+    remarks, spellings = _read_remarks(analyses, table["text"], rating)
+    features, feature = _number_features(remarks["key"], spellings)
+    users, user = _number("user", table["user"], users, keep_unreviewed=False)
+    items, item = _number("item", table["item"], items, keep_unreviewed=True)
+    for missing in (field for field in ITEMS if field.name not in items.column_names):
+        items = items.append_column(missing, pa.nulls(len(items), missing.type))
+    columns = {
+        "review_id": table["review_id"],
+        "text": table["text"].cast(pa.large_string()),
+        "lang": readings["lang"],
+        "date": table["date"],
+    }
+    clock, dated = read_clock(table["date"])
+    remarks = remarks.append_column("feature", pa.array(feature))
+    return Evidence(
+        users, items, features, pa.table(columns), remarks, user, item, rating, clock, dated
+    )
+
+
+def read_clock(dates: pa.ChunkedArray) -> tuple[Floats, bool]:
+    """Tell time in reviews, not days: it suits any pace, and a stray date cannot stretch it."""
+    dated = dates.null_count < len(dates) / 2 and pc.count_distinct(dates).as_py() > 1
+    if not dated:
+        return (np.random.default_rng(0).permutation(len(dates)) + 1) / max(len(dates), 1), False
+    days = dates.cast(pa.int32()).fill_null(np.iinfo(np.int32).min).to_numpy()
+    return np.searchsorted(np.sort(days), days, side="right") / len(days), True
+
+
+def _read_remarks(
+    analyses: "Dataset", texts: pa.ChunkedArray, rating: Floats
+) -> tuple[pa.Table, pa.Table]:
+    remarks, spellings, first = [REMARKS.empty_table()], [SPELLINGS.empty_table()], 0
+    for batch in analyses.to_batches(
+        columns=["opinions", "mentions"], batch_size=BATCH, batch_readahead=0, fragment_readahead=0
+    ):
+        rows = slice(first, first + len(batch))
+        flat, spelled = flatten(pa.table(batch), texts[rows].to_pylist(), rating[rows], first)
+        remarks.append(flat)
+        spellings.append(spelled)
+        first = rows.stop
+    return pa.concat_tables(remarks).combine_chunks(), pa.concat_tables(spellings)
+
+
+def _number_features(keys: pa.ChunkedArray, spellings: pa.Table) -> tuple[pa.Table, Ints]:
+    """The most discussed keys become nodes, after the categories."""
+    encoded = whole(keys)
+    key = encoded.indices.fill_null(-1).to_numpy()
+    uses = np.bincount(key + 1, minlength=len(encoded.dictionary) + 1)[1:]
+    kept = np.argsort(-uses, kind="stable")[:MOST_FEATURES]
+    number = np.full(len(uses) + 1, -1, np.int32)  # the spare last entry answers for a key of -1
+    number[kept] = len(CATEGORIES) + np.arange(len(kept))
+
+    names = encoded.dictionary.take(kept)
+    usual = (
+        spellings.filter(pc.is_in(spellings["key"], names))
+        .group_by(["key", "spelling"])
+        .aggregate([("uses", "sum")])
+        .sort_by([("uses_sum", "descending"), ("spelling", "ascending")])
+    )
+    labels = pc.coalesce(usual["spelling"].take(pc.index_in(names, whole(usual["key"]))), names)
+    categories = pa.table({"key": CATEGORIES, "label": CATEGORIES})
+    return pa.concat_tables([categories, pa.table({"key": names, "label": labels})]), number[key]
+
+
+def _number(
+    column: str, ids: pa.ChunkedArray, attributes: pa.Table, keep_unreviewed: bool
+) -> tuple[pa.Table, Ints]:
+    """Sorted nodes with their attributes, and the node of each review."""
+    listed = whole(attributes[column]) if len(attributes) else pa.array([], pa.string())
+    found = pa.chunked_array([*ids.chunks, listed]) if keep_unreviewed else ids
+    names = pc.unique(found).drop_null().sort()
+    nodes = pa.table({column: names})
+    rows = pc.index_in(names, listed)
+    for name in (name for name in attributes.column_names if name != column):
+        nodes = nodes.append_column(name, attributes[name].take(rows))
+    return nodes, pc.index_in(ids, names).fill_null(-1).to_numpy()

@@ -1,0 +1,159 @@
+"""The visits and relations as they stood at one moment, so that a ranker can learn from its past."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from aftertaste.graph.edges import Edges
+from aftertaste.graph.evidence import DISLIKED, LIKED, Evidence
+from aftertaste.graph.matrices import (
+    Sparse,
+    embed,
+    principal_axes,
+    rarity,
+    scaled,
+    tally,
+    tf_idf,
+    unit_rows,
+    with_values,
+)
+from aftertaste.graph.neighbours import similar
+from aftertaste.lang.tokens import Flags, Floats, Ints
+
+NEIGHBOURS = 50
+SHRINKAGE = 3  # neutral opinions imagined beside the real ones
+COMPLAINT_WEIGHT = 1.0  # extra attention for each complaint: people complain of what matters
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Only the reviews up to `now` on the evidence's clock are read."""
+
+    evidence: Evidence
+    now: float = 1.0
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.evidence.users), len(self.evidence.items)
+
+    @cached_property
+    def written(self) -> Flags:
+        return self.evidence.clock <= self.now
+
+    @cached_property
+    def visits(self) -> Ints:
+        """The reviews that stand: of a user's repeated reviews of an item, the latest."""
+        evidence = self.evidence
+        rows = np.flatnonzero(self.written & (evidence.item >= 0))
+        if evidence.dated:
+            rows = rows[np.argsort(evidence.clock[rows], kind="stable")]
+        rows = rows[::-1]
+        user = evidence.user[rows].astype(np.int64)
+        pair = np.where(user >= 0, user * len(evidence.items) + evidence.item[rows], -1 - rows)
+        return rows[np.unique(pair, return_index=True)[1]]
+
+    @cached_property
+    def user(self) -> Ints:
+        """Of each visit, like `item`, `rating`, `liked`, `disliked` and `age`."""
+        return self.evidence.user[self.visits]
+
+    @cached_property
+    def item(self) -> Ints:
+        return self.evidence.item[self.visits]
+
+    @cached_property
+    def rating(self) -> Floats:
+        """A visit that nothing rates is a mild like."""
+        return np.nan_to_num(self.evidence.rating[self.visits], nan=4).clip(1, 5)
+
+    @property
+    def liked(self) -> Flags:
+        return self.rating >= LIKED
+
+    @property
+    def disliked(self) -> Flags:
+        return self.rating < DISLIKED
+
+    @cached_property
+    def age(self) -> Floats:
+        return (self.now - self.evidence.clock[self.visits]) * self.evidence.dated
+
+    def fading(self, half_life: float) -> Floats:
+        return 0.5 ** (self.age / half_life)
+
+    def by_visit(self, values: np.ndarray | float) -> Sparse:
+        """Users by items."""
+        return tally(self.user, self.item, values, self.shape)
+
+    def by_item(self, values: np.ndarray | None = None) -> Floats:
+        return np.bincount(self.item, values, self.shape[1]).astype(np.float32)
+
+    def by_user(self, values: np.ndarray | None = None) -> Floats:
+        return np.bincount(self.user + 1, values, self.shape[0] + 1)[1:].astype(np.float32)
+
+    @cached_property
+    def focuses_on(self) -> Edges:
+        """FOCUSON, user to feature. Attention is how much it matters, whether praised or not."""
+        mentions, opinions, positive, negative = self._counts(self.evidence.user, self.shape[0])
+        counts = Edges.where(mentions, opinions=opinions, positive=positive, negative=negative)
+        stress = np.log1p(mentions.data + COMPLAINT_WEIGHT * counts["negative"])
+        attention = unit_rows(scaled(with_values(mentions, stress), columns=rarity(mentions)))
+        return Edges.where(
+            mentions,
+            mentions=mentions.data,
+            attention=attention.data,
+            polarity=(counts["positive"] - counts["negative"]) / counts["opinions"].clip(1),
+            negative=counts["negative"],
+        )
+
+    @cached_property
+    def belongs_to(self) -> Edges:
+        """BELONGTO, held by item: the source of an edge is the item and its target the feature."""
+        mentions, opinions, positive, negative = self._counts(self.evidence.item, self.shape[1])
+        edges = Edges.where(
+            mentions,
+            mentions=mentions.data,
+            opinions=opinions,
+            positive=positive,
+            negative=negative,
+        )
+        balance = edges["positive"] - edges["negative"]
+        edges.weights["polarity"] = balance / (edges["opinions"] + SHRINKAGE)
+        return edges
+
+    def _counts(self, owner: Ints, owners: int) -> list[Sparse]:
+        reviews = np.arange(len(owner))
+        own = tally(owner, reviews, self.written, (owners, len(reviews)))
+        stances = self.evidence.stances
+        kinds = stances.mentions, stances.opinions, stances.positive, stances.negative
+        return [(own @ kind).sorted_indices() for kind in kinds]
+
+    @cached_property
+    def item_features(self) -> Floats:
+        """What each item is talked about for, as unit vectors."""
+        return embed(tf_idf(self.belongs_to.matrix(self.belongs_to["mentions"])))
+
+    @cached_property
+    def visit_axes(self) -> tuple[Floats, Floats]:
+        """Unit vectors of users by where they go, and of items by who goes there."""
+        visits = self.by_visit(~self.disliked)
+        balanced = scaled(unit_rows(visits), columns=(visits.sum(axis=0) + 5) ** -0.5)
+        axes = principal_axes(balanced, 64)
+        return unit_rows(balanced @ axes), unit_rows(axes)
+
+    @cached_property
+    def similar_users(self) -> Edges:
+        """USIMILAR."""
+        features = embed(self.focuses_on.matrix(self.focuses_on["attention"]))
+        return similar(NEIGHBOURS, features=features, visits=self.visit_axes[0])
+
+    @cached_property
+    def similar_items(self) -> Edges:
+        """SSIMILAR."""
+        return similar(
+            NEIGHBOURS,
+            features=self.item_features,
+            visitors=self.visit_axes[1],
+            categories=embed(tf_idf(self.evidence.item_categories)),
+        )

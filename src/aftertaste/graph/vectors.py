@@ -1,0 +1,75 @@
+"""Vectors of features, from which FSIMILAR is drawn."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+import numpy as np
+
+from aftertaste.graph.edges import Edges
+from aftertaste.graph.evidence import BATCH, Evidence
+from aftertaste.graph.matrices import (
+    principal_axes,
+    reciprocal,
+    scaled,
+    strongest,
+    unit_rows,
+    with_values,
+)
+from aftertaste.graph.neighbours import similar
+from aftertaste.lang.tokens import Floats, Ints
+from aftertaste.schema import CATEGORIES
+
+FEWEST_REVIEWS = 5  # the vector of a feature in fewer reviews is noise
+NEIGHBOURS = 10
+WIDTH = 96
+CONTEXTS = 3000
+
+
+class Vectors(Protocol):
+    def __call__(self, evidence: Evidence, features: Ints) -> Floats:
+        """A row for each of `features`, which come most discussed first."""
+
+
+def cooccurrence(evidence: Evidence, features: Ints) -> Floats:
+    """Factorise the positive pointwise mutual information of features named in one review."""
+    named = evidence.stances.mentions[:, features]
+    together = named.T.tocsr() @ named[:, :CONTEXTS]
+    rows, columns = together.sum(axis=1), together.sum(axis=0)
+    lift = scaled(together, reciprocal(rows), reciprocal(columns) * columns.sum())
+    # One shared review proves little, however rare the two features are.
+    information = np.log(lift.data).clip(0) * together.data / (together.data + 2)
+    profiles = unit_rows(strongest(with_values(together, information), 200))
+    return profiles @ principal_axes(profiles, WIDTH)
+
+
+def word2vec(evidence: Evidence, features: Ints) -> Floats:
+    """The paper's choice, trained on the workspace's text. A phrase is the mean of its words."""
+    from gensim.models import Word2Vec
+
+    from aftertaste.lang import lemmas
+
+    def batches() -> Iterator[list[list[str]]]:
+        texts = evidence.reviews["text"].drop_null()
+        for first in range(0, len(texts), BATCH):
+            yield lemmas(texts[first : first + BATCH].to_pylist())
+
+    shared: dict[str, str] = {}  # one string a word, not one a token
+    reviews = [[shared.setdefault(w, w) for w in words] for batch in batches() for words in batch]
+    # One worker, because several make the result differ from run to run.
+    model = Word2Vec(reviews, vector_size=WIDTH, min_count=1, epochs=2, workers=1, seed=0)
+    phrases = lemmas(evidence.features["key"].take(features).to_pylist())
+    return np.array([model.wv.get_mean_vector(words or [""]) for words in phrases])
+
+
+VECTORS: dict[str, Vectors] = {"cooccurrence": cooccurrence, "word2vec": word2vec}
+
+
+def similar_features(evidence: Evidence, vectors: Vectors) -> Edges:
+    """FSIMILAR."""
+    discussed = evidence.stances.mentions.sum(axis=0) >= FEWEST_REVIEWS
+    discussed[: len(CATEGORIES)] = False
+    view = np.zeros((len(discussed), WIDTH), np.float32)
+    if discussed.any():
+        found = vectors(evidence, np.flatnonzero(discussed))
+        view[discussed, : found.shape[1]] = unit_rows(found)
+    return similar(NEIGHBOURS, cosine=view)
