@@ -36,6 +36,7 @@ class Targets:
 
     text: str
     source: str
+    forms: list[str]
     offsets: Ints  # (tokens, 2)
     sentence: Ints  # (tokens,)
     spans: Floats  # (tokens, 2, 3): outside, begin, inside; for features and for opinions
@@ -47,10 +48,6 @@ class Targets:
 
     def __len__(self) -> int:
         return len(self.sentence)
-
-    @property
-    def forms(self) -> list[str]:
-        return [self.text[start:end] for start, end in self.offsets.tolist()]
 
 
 def each_tokenized(texts: Sequence[str], tokenize: Tokenizer) -> Iterator[Tokens]:
@@ -107,6 +104,7 @@ def targets_of(example: Example, tokens: Tokens) -> Targets:
     return Targets(
         text=example.text,
         source=example.source,
+        forms=[tokens.forms[form] for form in tokens.form.tolist()],
         offsets=np.stack([tokens.start, tokens.end], 1).astype(np.int32),
         sentence=(tokens.sentence - tokens.sentence[0]).astype(np.int16),
         spans=spans,
@@ -125,3 +123,7 @@ def span_tags(runs: Sequence[Span], length: int) -> Floats:
         tags[first:stop] = 2
         tags[first] = 1
     return np.eye(3)[tags]
+
+
+def polarity_of(score: float) -> str:
+    return POLARITIES[(score >= 2.5) + (score >= 3.5)]

@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 POLARITIES = ("negative", "neutral", "positive")
-STATUSES = ("ok", "empty", "unsupported", "too_long")
+STATUSES = ("ok", "empty", "unsupported", "too_long", "unrated")
 CATEGORIES = (
     "food",
     "drinks",
@@ -67,6 +67,7 @@ ANALYSES = pa.schema(
         ("id", pa.string()),
         ("lang", pa.string()),
         ("status", pa.string()),
+        ("problem", pa.string()),  # why the status is not "ok"
         ("score", pa.float64()),
         ("intensity", pa.int8()),
         ("segments", pa.list_(SEGMENT)),

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pyarrow.parquet as pq
 
+from training.english.written import written_examples
 from training.examples import SCORE_RANGES, Example, Span
 
 ASTE_SETS = ("14res", "15res", "16res", "14lap")
@@ -229,6 +230,7 @@ def labelled_sets(data: Path) -> dict[str, list[Example]]:
         "sst": sst(data / "sst/train.txt"),
         "vader": vader(data / "vader/amazon-snippets.tsv"),
         "zomato": starred(data / "zomato/reviews.parquet"),
+        "written": written_examples(60_000, seed=0),
     }
     excluded = held_out(data)
     return {
@@ -239,3 +241,13 @@ def labelled_sets(data: Path) -> dict[str, list[Example]]:
         ]
         for name, examples in sets.items()
     }
+
+
+def unlabelled_reviews(folder: Path) -> list[Example]:
+    """DMASTE's grocery and home reviews, as plain text: its spans follow another convention."""
+    paths = [*sorted(folder.glob("grocery/*.txt")), folder / "home/train.txt"]
+    return [
+        Example(detokenize(line.split("####")[0].split())[0], "dmaste")
+        for path in paths
+        for line in _lines(path)
+    ]

@@ -104,10 +104,6 @@ def main(data: Path, run: Path) -> None:
     sets = labelled_sets(data / "en")
     teacher = Teacher()
     for stage, counts in _STAGES.items():
-        if "written" in counts:
-            from training.english.written import written_examples
-
-            sets["written"] = written_examples(counts["written"], seed=0)
         rng = random.Random(stage)
         rows = [row for name, count in counts.items() for row in _draw(sets[name], count, rng)]
         print(f"{stage}: {sum(map(len, rows)):,} tokens", flush=True)

@@ -33,7 +33,7 @@ class Spans:
     def __len__(self) -> int:
         return len(self.first)
 
-    def __getitem__(self, rows: Ints | Flags) -> "Spans":
+    def __getitem__(self, rows: Ints | Flags | slice) -> "Spans":
         return Spans(self.first[rows], self.stop[rows])
 
     @property
@@ -72,6 +72,26 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.form)
+
+    def of_texts(self, kept: Flags) -> "Tokens":
+        """The tokens of some texts, numbered as if those were the whole batch."""
+        if kept.all():
+            return self
+        rows = kept[self.text]
+        groups = (
+            np.cumsum(changes(group[rows])) - 1 for group in (self.text, self.sentence, self.clause)
+        )
+        text, sentence, clause = groups
+        return Tokens(
+            self.forms,
+            self.form[rows],
+            self.start[rows],
+            self.end[rows],
+            text,
+            sentence,
+            clause,
+            self.tags,
+        )
 
 
 def changes(values: Ints) -> Flags:

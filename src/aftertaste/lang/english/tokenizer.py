@@ -10,12 +10,16 @@ import numpy as np
 import pyarrow as pa
 
 from aftertaste.lang.datafiles import word_classes
+from aftertaste.lang.english.spelling import missing_space
 from aftertaste.lang.tokens import Flags, Ints, Spans, Tokens, after, before, changes
 
 _BLANK = r"[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]"
 _GAP = rf"(?:{_BLANK}|<br ?/?>)*+"
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u00ad])"
 _APOSTROPHE = "['’‘`´]"
+_EMOJI = r"\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
+_FACES = rf"[{_EMOJI}][{_EMOJI}\ufe0f\u200d]*+|[:;=]-?(?:[)(]++|[DPdp]\b)|<3\b"
+_FACE = re.compile(_FACES)
 # A piece is a token with the gap before it, so the pieces' lengths add up to offsets.
 _PIECE = re.compile(
     rf"""
@@ -28,10 +32,10 @@ _PIECE = re.compile(
       | {_LETTER}++(?!(?<=n){_APOSTROPHE}t\b)
       | {_LETTER}+(?=n{_APOSTROPHE}t\b)
       | \d++(?:[.,:/]\d++)*+
-      | (?:[:;=]-?(?:[)(]++|[dp/]\b)|<3)
+      | {_FACES}
       | [.!?…]++
       | -++
-      | .[\ufe0f\U0001f3fb-\U0001f3ff]*+
+      | .
       | \Z
     )""",
     re.VERBOSE,
@@ -52,22 +56,30 @@ class Role(IntFlag):
     CONCESSION = auto()
     CONJUNCTION = auto()
     VERB = auto()
-    BLANK = auto()
+
+
+def is_face(token: str) -> bool:
+    """Whether a token is a run of emoji or an emoticon."""
+    return _FACE.fullmatch(token) is not None
 
 
 @lru_cache(maxsize=1 << 17)
-def _describe(piece: str) -> tuple[str, int, int]:
-    """The piece's token, that token's length and its roles."""
+def _describe(piece: str) -> tuple[tuple[str, int, int], ...]:
+    """The piece's tokens, nearly always one, each with its width (gap included) and its roles."""
     gap = _LEADING_GAP.match(piece).group()  # type: ignore[union-attr]
     token = piece[len(gap) :]
+    cut = missing_space(token)
+    parts = [(gap, token[:cut]), ("", token[cut:])] if cut else [(gap, token)]
+    return tuple((part, len(gap + part), _roles(gap, part)) for gap, part in parts if part)
+
+
+def _roles(gap: str, token: str) -> int:
     word = token.lower()
     classes = word_classes("en", "clauses")
     holds = {
         Role.NEW_LINE: "<" in gap or len(f"a{gap}a".splitlines()) > 1,
         Role.STOP: not token.strip(".!?…"),
-        Role.TRAILER: (token in ")]\"”’'" and not gap)
-        or token[:1] >= "\u2600"
-        or token[:2] in (":)", ":(", ":-", ";)"),
+        Role.TRAILER: (token in ")]\"”’'" and not gap) or is_face(token),
         Role.COMMA: token == ",",
         Role.PAUSE: token in (";", "--", "—"),
         Role.LOWER_CASE: token[:1].islower(),
@@ -75,9 +87,8 @@ def _describe(piece: str) -> tuple[str, int, int]:
         Role.CONCESSION: word in classes["concession"],
         Role.CONJUNCTION: word in classes["conjunction"],
         Role.VERB: word in classes["verb"],
-        Role.BLANK: not token,
     }
-    return token, len(token), sum(role.value for role, held in holds.items() if held)
+    return sum(role.value for role, held in holds.items() if held)
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:
@@ -85,22 +96,23 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     pieces = [_PIECE.findall(text) for text in texts]
     counts = np.array([len(row) for row in pieces], np.int64)
     encoded = pa.array(list(chain.from_iterable(pieces)), pa.string()).dictionary_encode()
-    distinct = encoded.dictionary.to_pylist()
-    described = [_describe(piece) for piece in distinct]
-    piece = encoded.indices.to_numpy().astype(np.int64)
-    text = np.repeat(np.arange(len(texts)), counts)
+    described = [_describe(piece) for piece in encoded.dictionary.to_pylist()]
+    stops = np.cumsum([0, *map(len, described)])
+    form, piece = Spans(stops[:-1], stops[1:])[encoded.indices.to_numpy()].members()
+    text = np.repeat(np.arange(len(texts)), counts)[piece]
 
-    end = np.cumsum(np.array([len(p) for p in distinct], np.int64)[piece])
-    end -= np.append(0, end)[np.cumsum(counts) - counts][text]
-    roles = np.array([row[2] for row in described], np.int16)[piece]
-    kept = (roles & Role.BLANK.value) == 0
-    piece, text, end, roles = piece[kept], text[kept], end[kept], roles[kept]
-
-    new_sentence = _sentence_starts(roles) | changes(text)
+    rows = list(chain.from_iterable(described))
+    forms = [row[0] for row in rows]
+    width = np.array([row[1] for row in rows], np.int64)[form]
+    roles = np.array([row[2] for row in rows], np.int16)[form]
+    end = np.cumsum(width)
+    new_text = changes(text)
+    end -= np.maximum.accumulate(np.where(new_text, end - width, 0))
+    new_sentence = _sentence_starts(roles) | new_text
     return Tokens(
-        forms=[row[0] for row in described],
-        form=piece,
-        start=end - np.array([row[1] for row in described], np.int64)[piece],
+        forms=forms,
+        form=form,
+        start=end - np.array([len(token) for token in forms], np.int64)[form],
         end=end,
         text=text,
         sentence=np.cumsum(new_sentence) - 1,

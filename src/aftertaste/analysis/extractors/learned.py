@@ -1,0 +1,83 @@
+"""The default extractor: decode the network's spans and pairs into opinions."""
+
+import numpy as np
+
+from aftertaste.analysis import labellers
+from aftertaste.analysis.pairing import candidates, spans_from_tags
+from aftertaste.analysis.reading import Findings, Reading
+from aftertaste.analysis.tagger import tagger_for
+from aftertaste.lang.tokens import Flags, Ints, Spans
+
+_NEUTRAL, _UNPAIRED = 1, 3
+_SURE = 0.6  # of a polarity, before a feature with no opinion words counts as judged
+_LOWEST, _HIGHEST = np.array([1, 2.6, 3.6]), np.array([2.4, 3.4, 5])  # by polarity
+
+
+def learned(reading: Reading) -> Findings:
+    features, opinions = _spans(reading)
+    keys = [reading.language.feature_key(text) for text in reading.strings(features)]
+    named = np.array([key is not None for key in keys], bool)
+    features, keys = features[named], [key for key in keys if key is not None]
+
+    found = candidates(reading.tokens, features, opinions)
+    chances = tagger_for(reading.language.code).judge(reading.tagged, found)
+    polarity = chances[:, :_UNPAIRED].argmax(1)
+    real = chances[:, _UNPAIRED] < 0.5
+    paired = real & (found.feature >= 0) & (found.opinion >= 0)
+    judged = (polarity != _NEUTRAL) & (chances[:, :_UNPAIRED].max(1) > _SURE)
+    lone_feature = (found.opinion < 0) & ~np.isin(found.feature, found.feature[paired])
+    lone_opinion = (found.feature < 0) & ~np.isin(found.opinion, found.opinion[paired])
+    kept = np.flatnonzero(paired | (lone_feature & judged) | (lone_opinion & real))
+    kept = kept[np.lexsort((found.ends[kept, 2], found.ends[kept, 0]))]
+
+    ends, has_feature, has_opinion = (
+        found.ends[kept],
+        found.feature[kept] >= 0,
+        found.opinion[kept] >= 0,
+    )
+    quote = reading.clauses_around(Spans(ends.min(1), ends.max(1) + 1))
+    # The pair head knows the side; the evidence of the opinion's words, or else of its clause, the strength.
+    graded = Spans(
+        np.where(has_opinion, ends[:, 2], quote.first),
+        np.where(has_opinion, ends[:, 3] + 1, quote.stop),
+    )
+    score = np.clip(
+        labellers.learned(reading, graded), _LOWEST[polarity[kept]], _HIGHEST[polarity[kept]]
+    )
+    return Findings(
+        feature=_where(has_feature, ends[:, 0], ends[:, 1]),
+        opinion=_where(has_opinion, ends[:, 2], ends[:, 3]),
+        quote=quote,
+        key=[keys[feature] if feature >= 0 else None for feature in found.feature[kept].tolist()],
+        score=score,
+        mentions=Spans.joined(
+            features[found.feature[lone_feature & ~judged]],
+            _other_things(reading, features, opinions),
+        ),
+    )
+
+
+def _spans(reading: Reading) -> tuple[Spans, Spans]:
+    """The tagged features and opinions. The user's words are always one or the other, and whole."""
+    feature_tags, opinion_tags = reading.tagged.feature_tags, reading.tagged.opinion_tags
+    if reading.settings.words:
+        feature_tags, opinion_tags = feature_tags.copy(), opinion_tags.copy()
+        spans, grades = reading.own_words
+        token, owner = spans.members()
+        tag = np.where(token == spans.first[owner], 1, 2)
+        feature_tags[token] = tag * (grades[owner] == 0)
+        opinion_tags[token] = tag * (grades[owner] != 0)
+    sentence = reading.tokens.sentence
+    return spans_from_tags(feature_tags, sentence), spans_from_tags(opinion_tags, sentence)
+
+
+def _where(present: Flags, first: Ints, last: Ints) -> Spans:
+    return Spans(first, np.where(present, last + 1, first))
+
+
+def _other_things(reading: Reading, features: Spans, opinions: Spans) -> Spans:
+    """Nouns and activities that the network did not take for features: "we went swimming"."""
+    tags = 2 * reading.tagged_as("mention")
+    tags[Spans.joined(features, opinions).members()[0]] = 0
+    things = spans_from_tags(tags, reading.tokens.clause)
+    return things[things.stop - things.first <= 4]

@@ -1,0 +1,19 @@
+"""The choices that decide what an analysis says."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+LONGEST_TEXT = 50_000  # characters; review sites allow 5,000 to 20,000
+
+
+@dataclass(frozen=True)
+class AnalysisSettings:
+    """Plain values, so that a workspace can store them as JSON."""
+
+    method: str = "learned"
+    segmenter: str = "intensity"
+    labeller: str = "learned"
+    words: Sequence[tuple[str, int]] = ()  # the user's own, graded from -2 to 2; 0 is a dish
+    preprocess: Sequence[str] | None = None  # None: the steps that the paper gives the method
+    polarity_of: str = "chunk"
+    mentions: bool = False
