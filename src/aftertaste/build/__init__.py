@@ -1,0 +1,1 @@
+"""Change a workspace: add reviews, derive its graph, and forget a user."""

@@ -1,0 +1,31 @@
+"""The `export` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from aftertaste.cli.options import WorkspacePath
+from aftertaste.cli.printing import counted, note
+from aftertaste.workspace import EXPORTS, Workspace
+
+
+def export(
+    what: Annotated[str, Argument(help=f"One of: {', '.join(EXPORTS)}.")],
+    workspace: WorkspacePath,
+    output: Annotated[
+        Path,
+        Option(
+            "--output",
+            "-o",
+            help="Where to write. A table's format follows the extension: "
+            ".csv, .xlsx, .json, .jsonl or .parquet.",
+        ),
+    ],
+) -> None:
+    """Write out what a workspace holds.
+
+    Example: aftertaste export opinions -w town --output opinions.xlsx
+    """
+    written = Workspace(workspace).export(what, output)
+    note(f"Wrote {counted(written, 'record')} to {output}.")

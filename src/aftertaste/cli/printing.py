@@ -1,0 +1,41 @@
+"""Results go to standard output, and notes to standard error."""
+
+import json
+import logging
+import re
+import sys
+from typing import Any
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def printable(text: str) -> str:
+    """One line in which a review's own control characters cannot steer the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def print_json(record: Any) -> None:
+    """One line of JSON, in UTF-8 whatever the locale."""
+    line = json.dumps(record, ensure_ascii=False, default=str)
+    line = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+    sys.stdout.buffer.write(line.encode(errors="backslashreplace") + b"\n")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+def show_notes() -> None:
+    """Print what the library logs."""
+    logger = logging.getLogger("aftertaste")
+    logger.setLevel(logging.INFO)
+    logger.handlers = [_Notes()]

@@ -1,0 +1,1 @@
+"""Write what a workspace holds to files that other programs read."""

@@ -1,0 +1,166 @@
+"""Read whole columns of stars and of dates, where one cell alone can be ambiguous."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from aftertaste.errors import AftertasteError, unknown
+from aftertaste.ingest import dates
+from aftertaste.ingest.stars import MISSING, TOP, parse_rating
+from aftertaste.read_options import DATE_ORDERS, ReadOptions
+
+Mask = NDArray[np.bool_]
+
+_ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+_STRAY_SHARE = 0.05  # more odd cells than this are no slips: the column means something else
+_readings = lru_cache(maxsize=50_000)(dates.readings)
+
+
+class StarsColumn:
+    def __init__(self, name: str, options: ReadOptions) -> None:
+        self._name = name
+        self._scale = TOP if (scale := options.get("scale")) is None else scale
+        if not 1 < self._scale <= 1000:
+            raise AftertasteError(f"--scale is the highest rating, such as 10, and not {scale}.")
+        self._filled = self._unreadable = self._over = 0
+
+    def read(self, cells: pa.Array) -> tuple[pa.Array, Mask]:
+        """Stars from 1 to 5, and the cells that hold no valid rating."""
+        values, codes = _distinct(cells)
+        ratings = [parse_rating(value) for value in values]
+        unreadable = np.array([rating is None for rating in ratings], bool)
+        over = np.array([bool(r and r.exceeds(self._scale)) for r in ratings], bool)
+        stars = [
+            r.stars(self._scale) if r and not r.exceeds(self._scale) else None for r in ratings
+        ]
+        filled = unreadable | over | np.array([star is not None for star in stars], bool)
+
+        self._filled += int(filled[codes].sum())
+        self._unreadable += int(unreadable[codes].sum())
+        self._over += int(over[codes].sum())
+        if over.any():
+            self._too_high = values[over.argmax()]
+        if unreadable.any():
+            self._no_rating = values[unreadable.argmax()]
+        if self._filled >= 1000:
+            self.check()
+        return pa.array(stars, pa.float64()).take(codes), (unreadable | over)[codes]
+
+    def check(self) -> None:
+        """Stop if the odd cells are too many to be slips."""
+        if self._over > max(1, _STRAY_SHARE * self._filled):
+            raise AftertasteError(
+                f"{self._name} has ratings above {self._scale:g}, such as {shown(self._too_high)}. "
+                "Give the highest possible rating, as in --scale 10."
+            )
+        if self._unreadable > max(2, self._filled / 2):
+            raise AftertasteError(
+                f"{self._name} holds no ratings: it has values such as {shown(self._no_rating)}. "
+                "Name the right column with --stars, or give --stars none."
+            )
+
+
+class DateColumn:
+    def __init__(
+        self, name: str, options: ReadOptions, whole_column: Callable[[], Iterable[pa.Array]]
+    ) -> None:
+        self._name = name
+        self._whole_column = whole_column
+        self._as_of = _as_of(options.get("as_of"))
+        self._given_order = options.get("date_order")
+        if self._given_order not in (None, *DATE_ORDERS):
+            raise unknown("date order", str(self._given_order), DATE_ORDERS)
+
+    def read(self, cells: pa.Array) -> tuple[pa.Array, Mask, Mask]:
+        """Dates, the cells that are relative, and the cells that are unreadable."""
+        values, codes = _distinct(_without_time(cells))
+        days, relative, unreadable = [], [], []
+        for text in map(dates.tidy, values):
+            day = self._absolute(text)
+            recent = None if day else dates.relative(text, self._as_of or date.today())
+            days.append(day or (self._as_of and recent))
+            relative.append(recent is not None)
+            unreadable.append(not day and not recent and text not in MISSING)
+        masks = np.array([relative, unreadable], bool)[:, codes]
+        return pa.array(days, pa.date32()).take(codes), masks[0], masks[1]
+
+    def _absolute(self, text: str) -> date | None:
+        found = _readings(text)
+        if not found:
+            return None
+        return found["ymd"] if _is_settled(found) else found.get(self._order)
+
+    @cached_property
+    def _order(self) -> str:
+        """The one order in which the whole column makes sense."""
+        if self._given_order:
+            return self._given_order
+        open_cases = {text: found for text, found in self._all_readings() if not _is_settled(found)}
+        fits = Counter(order for found in open_cases.values() for order in found)
+        order = fits.most_common(1)[0][0]
+        misfits = [text for text, found in open_cases.items() if order not in found]
+        for rival in (rival for rival in fits if rival != order):
+            against = [text for text in misfits if rival in open_cases[text]]
+            support = sum(order in found and rival not in found for found in open_cases.values())
+            if against and len(against) > 2 * _STRAY_SHARE * support:
+                raise AftertasteError(
+                    f"{self._name} mixes dates that are {_ORDER_NAMES[order]} with others that are "
+                    f"{_ORDER_NAMES[rival]}, such as {against[0]}. Choose with --date-order."
+                )
+            differing = [
+                t for t, found in open_cases.items() if found.get(order) != found.get(rival)
+            ]
+            if not support and differing:
+                raise AftertasteError(
+                    f"{self._name} has dates such as {differing[0]} that could be "
+                    f"{_ORDER_NAMES[order]} or {_ORDER_NAMES[rival]}. "
+                    f"Say which with --date-order {order} or --date-order {rival}."
+                )
+        return order
+
+    def _all_readings(self) -> Iterator[tuple[str, dict[str, date]]]:
+        for cells in self._whole_column():
+            for text in map(dates.tidy, _distinct(_without_time(cells))[0]):
+                if found := _readings(text):
+                    yield text, found
+
+
+def shown(cell: str | None) -> str:
+    return repr(cell if cell is None or len(cell) <= 30 else cell[:29] + "…")
+
+
+def _is_settled(found: dict[str, date]) -> bool:
+    return len(found) == len(DATE_ORDERS) and len(set(found.values())) == 1
+
+
+def _as_of(given: date | str | None) -> date | None:
+    if given is None:
+        return None
+    found = dates.readings(dates.tidy(str(given)))
+    if len(set(found.values())) != 1:
+        raise AftertasteError(f"--as-of needs a date such as 2024-03-25, not {given!r}.")
+    return next(iter(found.values()))
+
+
+def _without_time(cells: pa.Array) -> pa.Array:
+    """Cut the time off, so that few distinct values are left to parse."""
+    if pc.all(pc.match_substring_regex(cells, r"^\d{4}-\d\d-\d\d([ T]|$)")).as_py():
+        return pc.utf8_slice_codeunits(cells, 0, 10)
+    timeless = pc.replace_substring_regex(cells, r"(\d)[ T]\d\d?:\d\d[\d:. APMZ+-]*$", r"\1")
+    is_seconds = pc.match_substring_regex(cells, r"^[0-9]{10}([0-9]{3})?$")
+    if not pc.any(is_seconds).as_py():
+        return timeless
+    seconds = pc.utf8_slice_codeunits(pc.if_else(is_seconds, cells, None), 0, 10).cast(pa.int64())
+    days = seconds.cast(pa.timestamp("s")).cast(pa.date32()).cast(pa.string())
+    return pc.coalesce(days, timeless)
+
+
+def _distinct(cells: pa.Array) -> tuple[list[str], NDArray[np.int32]]:
+    encoded = cells.fill_null("").dictionary_encode()
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()

@@ -1,0 +1,57 @@
+"""Find the header in a grid of cells, below any titles and blank rows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aftertaste.errors import AftertasteError
+from aftertaste.ingest import limits
+from aftertaste.ingest.headers import is_known, named_columns, plain
+from aftertaste.read_options import ReadOptions
+
+TOP_ROWS = 100
+_TITLE_ROWS = 3  # lower down, a lone known word such as "review" is more likely data
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: list[str]
+    first_row: int  # of the data, as an index into the grid
+    known: int  # how many of the headers mean something to us
+
+
+def find_layout(name: str, grid: Sequence[Sequence[str]], options: ReadOptions) -> Layout:
+    if max(map(len, grid), default=0) > limits.COLUMNS:
+        raise AftertasteError(f"{name} has more than the limit of {limits.COLUMNS:,} columns.")
+    filled = {n: count for n, row in enumerate(grid) if (count := sum(map(_is_filled, row)))}
+    if not filled:
+        return Layout([], len(grid), 0)
+
+    given = [plain(str(column)) for column in named_columns(options).values()]
+    hints = {header for header in given if not header.isdecimal() and header != "none"}
+    known = {n: len({c for c in grid[n] if is_known(c) or plain(c) in hints}) for n in filled}
+    candidates = [n for rank, n in enumerate(filled) if known[n] > (rank >= _TITLE_ROWS)]
+    if candidates:
+        header = max(candidates, key=known.__getitem__)
+        return Layout(distinct(grid[header]), header + 1, known[header])
+
+    width = Counter(len(grid[n]) for n in filled).most_common(1)[0][0]
+    if any(header.isdecimal() for header in given):
+        return Layout(distinct([""] * width), min(filled), 0)
+    header = next(n for n in filled if 2 * filled[n] > max(filled.values()))
+    return Layout(distinct(grid[header]), header + 1, 0)
+
+
+def distinct(headers: Sequence[str]) -> list[str]:
+    """Name the unnamed columns by their number, and tell repeated names apart."""
+    names: dict[str, None] = {}
+    for number, header in enumerate(headers, start=1):
+        name = " ".join(header.encode(errors="replace").decode().split()) or f"column {number}"
+        while name in names:
+            name = f"{name} ({number})"
+        names[name] = None
+    return list(names)
+
+
+def _is_filled(cell: str) -> bool:
+    return bool(cell.strip())

@@ -1,0 +1,35 @@
+"""What every format is read as: named columns of text."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Lines = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A batch of rows, and those among them that could not be split into cells."""
+
+    cells: dict[str, pa.Array]
+    lines: Lines  # where each row starts; its row number in a format without lines
+    broken: list[tuple[int, str]] = field(default_factory=list)  # line and reason
+    short: list[int] = field(default_factory=list)  # lines that end before the last column
+
+
+@dataclass(frozen=True)
+class TextTable:
+    name: str
+    form: str  # for the user: "CSV, cp949"
+    columns: list[str]
+    read: Callable[[Sequence[str]], Iterator[Rows]]  # these columns, from the top on each call
+
+
+def text_columns(names: Sequence[str], rows: Sequence[Sequence[str | None]]) -> dict[str, pa.Array]:
+    return {
+        name: pa.array([row[position] for row in rows], pa.string())
+        for position, name in enumerate(names)
+    }
