@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -55,7 +56,7 @@ def each_tokenized(texts: Sequence[str], tokenize: Tokenizer) -> Iterator[Tokens
     batch = tokenize(texts)
     bounds = np.searchsorted(batch.text, np.arange(len(texts) + 1))
     columns = (batch.form, batch.start, batch.end, batch.text, batch.sentence, batch.clause)
-    for first, stop in zip(bounds[:-1], bounds[1:], strict=True):
+    for first, stop in pairwise(bounds):
         form, start, end, text, sentence, clause = (column[first:stop] for column in columns)
         yield Tokens(batch.forms, form, start, end, text * 0, sentence, clause, batch.tags)
 

@@ -37,7 +37,7 @@ def fit(
     checkpoint: Path,
     report: Callable[[], str] = str,
 ) -> None:
-    """Run `model(batch)`, a loss, over the batches once, resuming from `checkpoint` if it exists."""
+    """Lower `model(batch)`, a loss, over the batches. Resume from `checkpoint` if it exists."""
     steps = len(batches)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (0.04 * steps), 1.0, 1.6 * (1 - step / steps))

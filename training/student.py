@@ -25,7 +25,7 @@ def vocabulary_of(
     tags: Sequence[str] = ("X",),
     entities: Sequence[str] = ("O",),
 ) -> tuple[Vocabulary, int]:
-    """The clues met often enough to learn from, then the other `words`; and the number of the first."""
+    """The clues frequent enough to learn, then the other `words`; and where those begin."""
     clues: Counter[str] = Counter()
     for form, count in Counter(form for row in rows for form in row.forms).items():
         clues.update({f"{n}{clue}": count for n, clue in enumerate(language.spelling(form))})
@@ -37,7 +37,7 @@ def vocabulary_of(
 
 
 class Student(nn.Module):
-    """A key's embedding is a projection of its pretrained vector plus, if frequent, one of its own."""
+    """A key's embedding is its projected pretrained vector plus, if frequent, one of its own."""
 
     pretrained: Tensor
 

@@ -1,0 +1,30 @@
+"""Opinions, a knowledge graph and explained recommendations from customer reviews."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from aftertaste.errors import AftertasteError
+
+if TYPE_CHECKING:
+    from aftertaste.analysis import Analyzer
+    from aftertaste.analyzing import analyze
+    from aftertaste.records import Analysis, Opinion, Segment
+    from aftertaste.workspace import Workspace
+
+__all__ = ["AftertasteError", "Analysis", "Analyzer", "Opinion", "Segment", "Workspace", "analyze"]
+
+# Loaded on first use, so that the command line starts at once.
+_HOMES = {
+    "Analysis": "records",
+    "Analyzer": "analysis",
+    "Opinion": "records",
+    "Segment": "records",
+    "Workspace": "workspace",
+    "analyze": "analyzing",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'aftertaste' has no attribute {name!r}")
+    return getattr(import_module(f"aftertaste.{_HOMES[name]}"), name)

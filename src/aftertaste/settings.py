@@ -5,6 +5,15 @@ from dataclasses import dataclass
 
 LONGEST_TEXT = 50_000  # characters; review sites allow 5,000 to 20,000
 
+# The names alone, for help texts, which must not wait for NumPy. A test holds them to the seams.
+VARIANTS = {
+    "method": ("learned", "chunking", "chunking-printed", "vf2e"),
+    "segmenter": ("none", "simple", "intensity"),
+    "labeller": ("learned", "stars", "adjusted-stars", "lexicon", "textblob"),
+    "preprocess": ("digits", "punctuation", "contractions", "stopwords", "stem", "lemma"),
+    "polarity_of": ("chunk", "sentence"),
+}
+
 
 @dataclass(frozen=True)
 class AnalysisSettings:

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-
 from aftertaste.analysis.pairing import spans_from_tags
 from training.examples import Example, Targets
 
 # After one of these, a word's score is not its own, so it cannot stand in for another.
-_TURNS = frozenset(
-    "not n't n’t nt no never hardly wish if could would should too than less used expected".split()
-)  # noqa: SIM905
+_TURNS = {
+    "not", "n't", "n’t", "nt", "no", "never", "hardly", "wish", "if", "could", "would", "should",
+    "too", "than", "less", "used", "expected",
+}  # fmt: skip
 
 
 def recombined(examples: Sequence[Example], count: int, seed: int) -> list[Example]:

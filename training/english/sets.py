@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pyarrow.parquet as pq
 
+from aftertaste.evaluate.opinions import parse_triplets
 from training.english.written import written_examples
 from training.examples import SCORE_RANGES, Example, Span
 
@@ -73,18 +74,8 @@ def _lines(path: Path) -> list[str]:
 
 
 def aste(path: Path) -> Iterator[Example]:
-    for line in _lines(path):
-        sentence, labels = line.split("####")
-        rows = [
-            (
-                (feature[0], feature[-1] + 1),
-                (opinion[0], opinion[-1] + 1),
-                _POLARITIES[polarity],
-                None,
-            )
-            for feature, opinion, polarity in ast.literal_eval(labels)
-        ]
-        yield _annotated(sentence.split(), "aste", rows)
+    for words, triplets in map(parse_triplets, _lines(path)):
+        yield _annotated(words, "aste", [(*triplet, None) for triplet in triplets])
 
 
 def memd(path: Path) -> Iterator[Example]:

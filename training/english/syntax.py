@@ -6,8 +6,12 @@ from pathlib import Path
 
 from training.examples import Example
 
-TAGS = """CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG VBN VBP
-VBZ WDT WP WP$ WRB . , : $ `` '' -LRB- -RRB- HYPH NFP ADD GW AFX XX""".split()  # noqa: SIM905
+TAGS = (
+    "CC", "CD", "DT", "EX", "FW", "IN", "JJ", "JJR", "JJS", "LS", "MD", "NN", "NNS", "NNP", "NNPS",
+    "PDT", "POS", "PRP", "PRP$", "RB", "RBR", "RBS", "RP", "SYM", "TO", "UH", "VB", "VBD", "VBG",
+    "VBN", "VBP", "VBZ", "WDT", "WP", "WP$", "WRB", ".", ",", ":", "$", "``", "''", "-LRB-",
+    "-RRB-", "HYPH", "NFP", "ADD", "GW", "AFX", "XX",
+)  # fmt: skip
 ENTITIES = ("O", "PERSON", "GPE", "FAC", "ORG", "LOC", "PRODUCT", "EVENT")
 
 

@@ -24,12 +24,17 @@ _LONGEST = 64  # tokens
 # How many rows of each set a stage draws; a small set repeats.
 _STAGES = {
     "broad": {
-        "aste": 3600, "aste-laptops": 900, "semeval": 1800, "mams": 1100, "asqp": 1000, "memd": 2200,
-        "memd-other": 500, "oats": 700, "dynasent": 4000, "sst": 700, "vader": 500, "zomato": 1200,
+        "aste": 3600, "aste-laptops": 900, "semeval": 1800, "mams": 1100, "asqp": 1000,
+        "memd": 2200, "memd-other": 500, "oats": 700, "dynasent": 4000, "sst": 700,
+        "vader": 500, "zomato": 1200,
     },
-    "final": {
+    "focused": {
         "aste": 3600, "aste-laptops": 700, "semeval": 1000, "mams": 400, "asqp": 700, "memd": 600,
         "oats": 200, "dynasent": 2000, "zomato": 700, "written": 3000,
+    },
+    "polish": {
+        "aste": 6000, "aste-laptops": 600, "semeval": 500, "mams": 150, "asqp": 600,
+        "dynasent": 700, "zomato": 200, "written": 1800,
     },
 }  # fmt: skip
 

@@ -71,6 +71,15 @@ def topics() -> dict[str, Topic]:
 
 
 @cache
+def _two_faced() -> set[str]:
+    """Adjectives whose side depends on the feature: cold beer, cold fries."""
+    bad, good = (
+        {word for t in topics().values() for word in t.adjectives[grade]} for grade in (2, 4)
+    )
+    return bad & good
+
+
+@cache
 def _patterns() -> list[list[str]]:
     lines = Path(__file__).with_name("patterns.txt").read_text(encoding="utf-8").splitlines()
     return [line.split(" | ", 1) for line in lines if not line.startswith("#")]
@@ -103,13 +112,19 @@ class _Clause:
 
     def adjective(self, grade: int) -> str:
         own = self.topic.adjectives[grade]
+        if (
+            two_faced := [word for word in own if word in _two_faced()]
+        ) and self.rng.random() < 0.3:
+            return self.rng.choice(two_faced)
         return self.rng.choice(
             own if own and self.rng.random() < 0.65 else topics()["any"].adjectives[grade]
         )
 
     def fill(self, slot: str, topic: Topic) -> None:
         if slot in ("f", "g", "m"):
-            thing = self.rng.choice(topic.things)
+            thing = topic.things[
+                int(len(topic.things) * self.rng.random() ** 1.5)
+            ]  # commonest first
             span = self.write(thing)
             self.example.categories.append((span, topic.category))
             if slot == "m":

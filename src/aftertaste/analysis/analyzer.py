@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from aftertaste import lang, schema
 from aftertaste.analysis.extractors import EXTRACTORS
-from aftertaste.analysis.extractors.phrases import POLARITY_SOURCES, STEPS
+from aftertaste.analysis.extractors.phrases import STEPS
 from aftertaste.analysis.labellers import LABELLERS, NEED_STARS
 from aftertaste.analysis.lexicon import read_entries
 from aftertaste.analysis.reading import Reading
@@ -23,7 +23,7 @@ from aftertaste.analysis.segmenters import SEGMENTERS
 from aftertaste.analysis.tables import results
 from aftertaste.errors import choose
 from aftertaste.lang.tokens import Floats, Ints, changes
-from aftertaste.settings import LONGEST_TEXT, AnalysisSettings
+from aftertaste.settings import LONGEST_TEXT, VARIANTS, AnalysisSettings
 
 _CHARACTERS_AT_ONCE = 300_000  # bounds the memory of the network's states
 _Verdict = tuple[str | None, str, str | None]  # language, status, problem
@@ -51,7 +51,7 @@ class Analyzer:
         choose("method", method, EXTRACTORS)
         choose("segmenter", segmenter, SEGMENTERS)
         choose("labeller", labeller, LABELLERS)
-        choose("source of polarity", polarity_of, dict.fromkeys(POLARITY_SOURCES))
+        choose("source of polarity", polarity_of, dict.fromkeys(VARIANTS["polarity_of"]))
         for step in preprocess or ():
             choose("preprocessing step", step, STEPS)
         words = tuple(read_entries(Path(lexicon))) if lexicon else ()

@@ -30,10 +30,8 @@ def categories(reading: Reading, found: Findings) -> Ints:
     def settle(kind: str, spans: Spans) -> None:
         cues = _cues(reading.language.code, kind)
         token, owner = spans.members()
-        cue = np.array(
-            [cues.get(reading.lemmas[form], -1) for form in reading.tokens.form[token].tolist()],
-            np.int64,
-        )
+        lemmas = map(reading.lemmas.__getitem__, reading.tokens.form[token].tolist())
+        cue = np.array([cues.get(lemma, -1) for lemma in lemmas], np.int64)
         applies = (cue >= 0) & (np.isin(category[owner], _DISHES) | (kind != "dish"))
         category[owner[applies]] = cue[applies]
 

@@ -41,7 +41,7 @@ def parse_entries(text: str, name: str) -> list[Entry]:
 
 
 def read_entries(path: Path) -> list[Entry]:
-    from aftertaste.ingest import read_text
+    from aftertaste.ingest.plain_text import read_text  # slow to load, and seldom needed
 
     return parse_entries(read_text(path), path.name)
 

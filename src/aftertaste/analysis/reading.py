@@ -83,7 +83,7 @@ class Reading:
 
     @cached_property
     def tags(self) -> tuple[list[str], Ints]:
-        """The parts of speech, and each token's: the tokenizer's if it knows, else the network's."""
+        """The parts of speech, and each token's: from the tokenizer, or else the network."""
         if self.tokens.tags is None:
             return tagger_for(self.language.code).tags, self.tagged.part_of_speech
         names, of_form = np.unique(self.tokens.tags, return_inverse=True)

@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -88,7 +89,7 @@ class Tagger:
         starts = np.flatnonzero(changes(tokens.sentence))
         cuts = [*starts[changes(starts // _TOKENS_A_CALL)], len(tokens)]
         outputs = []
-        for first, stop in zip(cuts, cuts[1:], strict=False):
+        for first, stop in pairwise(cuts):
             inputs = encoder_inputs(keys[first:stop], tokens.sentence[first:stop])
             named = dict(zip(("keys", "windows"), inputs, strict=True))
             outputs.append([output[:-1] for output in self._encoder.run(None, named)])

@@ -19,7 +19,7 @@ def chunking(reading: Reading, grammar: str) -> Findings:
     kinds, kind = np.unique(tag * len(entities) + entity, return_inverse=True)
     labels = [(tags[both // len(entities)], entities[both % len(entities)]) for both in kinds]
     chunks = find_chunks(
-        _patterns(reading.language.code, grammar), labels, kind, reading.tokens.sentence
+        grammar_patterns(reading.language.code, grammar), labels, kind, reading.tokens.sentence
     )
     if reading.settings.preprocess:
         keys = reading.phrases(chunks, preprocessed(reading, ())).to_pylist()
@@ -31,7 +31,7 @@ def chunking(reading: Reading, grammar: str) -> Findings:
 
 
 @cache
-def _patterns(code: str, grammar: str) -> list[str]:
+def grammar_patterns(code: str, grammar: str) -> list[str]:
     lines = (data_folder(code) / f"{grammar}.txt").read_text(encoding="utf-8").splitlines()
     return [line for line in lines if line and not line.startswith("#")]
 

@@ -36,7 +36,7 @@ def learned(reading: Reading) -> Findings:
         found.opinion[kept] >= 0,
     )
     quote = reading.clauses_around(Spans(ends.min(1), ends.max(1) + 1))
-    # The pair head knows the side; the evidence of the opinion's words, or else of its clause, the strength.
+    # The pair head gives the side; the opinion's words, or else its clause, give the strength.
     graded = Spans(
         np.where(has_opinion, ends[:, 2], quote.first),
         np.where(has_opinion, ends[:, 3] + 1, quote.stop),
@@ -66,7 +66,8 @@ def _spans(reading: Reading) -> tuple[Spans, Spans]:
         token, owner = spans.members()
         tag = np.where(token == spans.first[owner], 1, 2)
         feature_tags[token] = tag * (grades[owner] == 0)
-        opinion_tags[token] = tag * (grades[owner] != 0)
+        # An opinion may have begun already, with "not".
+        opinion_tags[token] = np.maximum(tag, opinion_tags[token]) * (grades[owner] != 0)
     sentence = reading.tokens.sentence
     return spans_from_tags(feature_tags, sentence), spans_from_tags(opinion_tags, sentence)
 

@@ -10,8 +10,10 @@ from aftertaste.analysis.pairing import spans_from_tags
 from aftertaste.analysis.reading import Findings, Reading
 from aftertaste.lang.tokens import Flags, Spans
 
-POLARITY_SOURCES = ("chunk", "sentence")
-_CONTRACTIONS = {"n't": "not", "nt": "not", "'s": "is", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "ca": "can", "wo": "will"}  # fmt: skip
+_CONTRACTIONS = {
+    "n't": "not", "nt": "not", "'s": "is", "'m": "am", "'re": "are", "'ve": "have",
+    "'ll": "will", "'d": "would", "ca": "can", "wo": "will",
+}  # fmt: skip
 
 
 @cache

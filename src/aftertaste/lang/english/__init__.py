@@ -14,7 +14,10 @@ from aftertaste.lang.english.tokenizer import is_face, tokenize
 from aftertaste.lang.tokens import Flags, Tokens
 
 _WORD = re.compile("[a-z]+")
-_CLITICS = {"n't": "not", "nt": "not", "'s": "be", "'m": "be", "'re": "be", "'ve": "have", "'ll": "will", "'d": "would"}  # fmt: skip
+_CLITICS = {
+    "n't": "not", "nt": "not", "'s": "be", "'m": "be", "'re": "be", "'ve": "have",
+    "'ll": "will", "'d": "would",
+}  # fmt: skip
 
 
 @lru_cache(maxsize=1 << 17)

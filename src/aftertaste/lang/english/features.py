@@ -24,7 +24,7 @@ def _singular(word: str) -> str:
     singular = _PLURAL.sub("", word)
     return (
         singular
-        if word not in dictionary() or word.endswith(f"{singular}s") and singular in dictionary()
+        if word not in dictionary() or (word.endswith(f"{singular}s") and singular in dictionary())
         else word
     )
 
@@ -42,7 +42,7 @@ def feature_key(text: str) -> str | None:
         return None
     *modifiers, head = words[content[0] : content[-1] + 1]
     head = _singular(head)
-    if head in roles["nameless"] and not modifiers or head == "thing" or head.isdigit():
+    if (head in roles["nameless"] and not modifiers) or head == "thing" or head.isdigit():
         return None
     key = " ".join([*modifiers, _variants().get(head, head)])
     return _variants().get(key, key)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import product
+from itertools import chain, islice, product
 
 from aftertaste.lang.datafiles import data_folder, word_classes
 
@@ -65,6 +65,16 @@ def _slips(word: str) -> Iterator[str]:
                 yield from (head + vowel + tail for vowel in _VOWELS)
 
 
+def _deletions(word: str) -> list[str]:
+    return [word, *(word[:at] + word[at + 1 :] for at in range(1, len(word)))]
+
+
+@cache
+def _common_deletions() -> frozenset[str]:
+    """Words one slip apart share a deletion, so this rules out most unknown words cheaply."""
+    return frozenset(chain.from_iterable(map(_deletions, islice(dictionary(), _COMMON))))
+
+
 @lru_cache(maxsize=1 << 17)
 def mended(token: str) -> str:
     """The dictionary word that was meant, or else the plain token."""
@@ -74,7 +84,7 @@ def mended(token: str) -> str:
     short = min(_shortenings(word), key=_rank)
     if short in dictionary():
         return short
-    if 4 <= len(short) <= _LONGEST_WORD:
+    if 4 <= len(short) <= _LONGEST_WORD and not _common_deletions().isdisjoint(_deletions(short)):
         nearest = min(dictionary().keys() & _slips(short), key=_rank, default=word)
         if _rank(nearest) < _COMMON:
             return nearest

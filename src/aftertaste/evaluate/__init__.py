@@ -1,0 +1,1 @@
+"""Measure the methods on the user's own data."""
