@@ -18,7 +18,7 @@ _Output = str | os.PathLike[str]
 
 
 @overload
-def analyze(reviews: str, **options: Any) -> Analysis: ...  # type: ignore[overload-overlap]
+def analyze(reviews: str, **options: Any) -> Analysis: ...
 @overload
 def analyze(reviews: object = None, *, output: _Output, **options: Any) -> int: ...
 @overload

@@ -42,7 +42,8 @@ class Analysis:
         """From a row of the analyzer's table."""
         segments = [Segment(**_with_spans(fields)) for fields in row["segments"]]
         opinions = [Opinion(**_with_spans(fields)) for fields in row["opinions"]]
-        return cls(**row | {"segments": segments, "opinions": opinions})
+        fields: dict[str, Any] = row | {"segments": segments, "opinions": opinions}
+        return cls(**fields)
 
 
 def _with_spans(fields: dict[str, Any]) -> dict[str, Any]:

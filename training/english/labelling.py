@@ -44,10 +44,13 @@ def _product_spans(chances: Floats, tokens: Tokens, neutral: Floats) -> Floats:
         1
     )
     merged[neutral & (seconded < 0.3), 1] = (1, 0, 0)
-    for kind, name in [(0, "semeval"), (0, "written"), (1, "asqp"), (1, "written")]:
+    clauses = Spans.of_groups(tokens.clause)
+    for kind, name, threshold in [(0, "semeval", 0.5), (1, "asqp", 0.75), (1, "written", 0.9)]:
         other = chances[:, CONVENTIONS.index(name), kind]
-        spans = _decode(other, tokens, 0.8 if name == "written" else 0.5)
-        token, _ = spans[spans.sum(merged[:, kind, 0] < 0.5) == 0].members()
+        spans = _decode(other, tokens, threshold)
+        # A feature must not overlap one of ASTE's, and an opinion not share a clause with one.
+        room = clauses[tokens.clause[spans.first] - tokens.clause[0]] if kind else spans
+        token, _ = spans[room.sum(merged[:, kind, 0] < 0.5) == 0].members()
         merged[token, kind] = other[token]
     return merged
 
@@ -66,9 +69,8 @@ def _label(teacher: Teacher, example: Example, tokens: Tokens, states: Tensor) -
     evidence = teacher.evidence(states)
     sentences = Spans.of_groups(tokens.sentence)
     neutral = (pooled_scores(evidence, sentences) - 3).abs().numpy() < 0.3
-    spans = _product_spans(
-        teacher.span_logits(states).softmax(-1).numpy(), tokens, neutral[targets.sentence]
-    )
+    by_convention = teacher.span_logits(states).softmax(-1).numpy()
+    spans = _product_spans(by_convention, tokens, neutral[targets.sentence])
     features, opinions = (_decode(spans[:, kind], tokens, _POSSIBLE) for kind in (0, 1))
 
     found = candidates(tokens, features, opinions)
@@ -76,9 +78,13 @@ def _label(teacher: Teacher, example: Example, tokens: Tokens, states: Tensor) -
         teacher.pair_head(states[found.ends], torch.from_numpy(found.layout)).softmax(-1).numpy()
     )
     inside = 1 - spans[:, :, 0]
-    for kind, (own, index) in enumerate([(features, found.feature), (opinions, found.opinion)]):
-        sure = np.sqrt((inside[own.first, kind] + inside[own.last, kind]) / 2)
-        chances[:, :UNPAIRED] *= np.append(sure, 1)[index, None]
+    # A candidate is as sure as its spans are; where it has both, as sure as ASTE is of them.
+    aste_inside = np.minimum(inside, 1 - by_convention[:, CONVENTIONS.index("aste"), :, 0])
+    explicit = (found.feature >= 0) & (found.opinion >= 0)
+    for kind, index in enumerate([found.feature, found.opinion]):
+        ends = found.ends[:, 2 * kind : 2 * kind + 2]
+        sure = np.where(explicit, aste_inside[ends, kind].mean(1), inside[ends, kind].mean(1))
+        chances[index >= 0, :UNPAIRED] *= np.sqrt(sure)[index >= 0, None]
     chances[:, UNPAIRED] = 1 - chances[:, :UNPAIRED].sum(1)
 
     clauses = Spans.of_groups(tokens.clause)

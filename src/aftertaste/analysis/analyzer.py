@@ -98,7 +98,9 @@ class Analyzer:
             for row in zip(texts, lang.detect(texts), stars.tolist(), strict=True)
         ]
         result_schema = pa.schema(list(self.schema)[4:])
-        blank = {f.name: [[] if pa.types.is_list(f.type) else None] for f in result_schema}
+        blank: dict[str, list[object]] = {
+            f.name: [[] if pa.types.is_list(f.type) else None] for f in result_schema
+        }
         parts, source = [pa.table(blank, result_schema)], np.zeros(len(texts), np.int64)
         for rows, reading in self._readings(texts, stars, verdicts):
             source[rows] = sum(map(len, parts)) + np.arange(len(rows))

@@ -96,8 +96,10 @@ class Tagger:
         spans, category, tag, entity, evidence, states = map(
             np.concatenate, zip(*outputs, strict=True)
         )
+        feature_tags, opinion_tags = _span_tags(spans).T
         return Tagged(
-            *_span_tags(spans).T,
+            feature_tags=feature_tags,
+            opinion_tags=opinion_tags,
             category=category,
             part_of_speech=tag,
             entity=entity,

@@ -104,7 +104,7 @@ def _triplets(rows: list[tuple[list[str], list[Triplet]]], analyzer: Analyzer) -
         for *spans, polarity in triplets:
             offsets = [
                 (len(" ".join([*words[:a], ""])), len(" ".join(words[:b]))) for a, b in spans
-            ]  # type: ignore[str-unpack]
+            ]
             wanted.add((row, *offsets, polarity))
         explicit = [o for o in analysis.opinions if o.feature_span and o.opinion_span]
         found |= {(row, o.feature_span, o.opinion_span, o.polarity) for o in explicit}
