@@ -9,12 +9,14 @@ from aftertaste.errors import choose
 from aftertaste.graph.evidence import gather
 from aftertaste.graph.snapshot import Snapshot
 from aftertaste.graph.stored import graph_tables
-from aftertaste.graph.vectors import VECTORS, similar_features
+from aftertaste.graph.vectors import VECTORS
+from aftertaste.recommend.training import train
+from aftertaste.recommend.wishes.index import index_tables
 
 if TYPE_CHECKING:
     from pyarrow.dataset import Dataset
 
-DERIVE_VERSION = 1  # raise it when the tables change, so that workspaces derive them again
+DERIVE_VERSION = 2  # raise it when the tables change, so that workspaces derive them again
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,12 @@ def derive(
     settings: DeriveSettings,
 ) -> Derived:
     """`analyses` has a row for each of `reviews`, in the same order."""
-    snapshot = Snapshot(gather(reviews, analyses, items, users))
-    alike = similar_features(snapshot.evidence, VECTORS[settings.vectors])
-    return Derived(graph_tables(snapshot, alike), [])
+    evidence = gather(reviews, analyses, items, users)
+    if not (evidence.item >= 0).any():
+        return Derived(
+            {"items": evidence.items},
+            ["The reviews name no items, so there is nothing to recommend."],
+        )
+    present = Snapshot(evidence, vectors=VECTORS[settings.vectors])
+    model, note = train(present)
+    return Derived(graph_tables(present) | index_tables(evidence) | model.to_tables(), [note])

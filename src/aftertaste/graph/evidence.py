@@ -92,20 +92,23 @@ def gather(reviews: "Dataset", analyses: "Dataset", items: pa.Table, users: pa.T
         "lang": readings["lang"],
         "date": table["date"],
     }
-    clock, dated = read_clock(table["date"])
+    clock, dated = read_clock(table["date"]), is_dated(table["date"])
     remarks = remarks.append_column("feature", pa.array(feature))
     return Evidence(
         users, items, features, pa.table(columns), remarks, user, item, rating, clock, dated
     )
 
 
-def read_clock(dates: pa.ChunkedArray) -> tuple[Floats, bool]:
+def is_dated(dates: pa.ChunkedArray) -> bool:
+    return dates.null_count < len(dates) / 2 and pc.count_distinct(dates).as_py() > 1
+
+
+def read_clock(dates: pa.ChunkedArray) -> Floats:
     """Tell time in reviews, not days: it suits any pace, and a stray date cannot stretch it."""
-    dated = dates.null_count < len(dates) / 2 and pc.count_distinct(dates).as_py() > 1
-    if not dated:
-        return (np.random.default_rng(0).permutation(len(dates)) + 1) / max(len(dates), 1), False
+    if not is_dated(dates):
+        return (np.random.default_rng(0).permutation(len(dates)) + 1) / max(len(dates), 1)
     days = dates.cast(pa.int32()).fill_null(np.iinfo(np.int32).min).to_numpy()
-    return np.searchsorted(np.sort(days), days, side="right") / len(days), True
+    return np.searchsorted(np.sort(days), days, side="right") / len(days)
 
 
 def _read_remarks(

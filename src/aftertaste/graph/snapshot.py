@@ -1,4 +1,4 @@
-"""The visits and relations as they stood at one moment, so that a ranker can learn from its past."""
+"""The visits and relations as they stood at one moment, so that a ranker can study its past."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,10 +19,11 @@ from aftertaste.graph.matrices import (
     with_values,
 )
 from aftertaste.graph.neighbours import similar
+from aftertaste.graph.vectors import Vectors, cooccurrence, similar_features
 from aftertaste.lang.tokens import Flags, Floats, Ints
 
 NEIGHBOURS = 50
-SHRINKAGE = 3  # neutral opinions imagined beside the real ones
+SHRINKAGE = 3  # neutral opinions, or usual ratings, imagined beside the real ones
 COMPLAINT_WEIGHT = 1.0  # extra attention for each complaint: people complain of what matters
 
 
@@ -32,6 +33,7 @@ class Snapshot:
 
     evidence: Evidence
     now: float = 1.0
+    vectors: Vectors = cooccurrence
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -77,10 +79,32 @@ class Snapshot:
 
     @cached_property
     def age(self) -> Floats:
-        return (self.now - self.evidence.clock[self.visits]) * self.evidence.dated
+        """The share of all reviews written since, shrunk where too few exist to show a trend."""
+        evidence = self.evidence
+        pace = min(1, len(evidence.clock) / (10_000 + 50 * len(evidence.items))) * evidence.dated
+        return (self.now - evidence.clock[self.visits]) * pace
 
     def fading(self, half_life: float) -> Floats:
         return 0.5 ** (self.age / half_life)
+
+    @cached_property
+    def item_age(self) -> Floats:
+        """The age of each item's first review."""
+        ages = np.zeros(self.shape[1])
+        np.maximum.at(ages, self.item, self.age)
+        return ages
+
+    @cached_property
+    def demand(self) -> Floats:
+        """Each item's recent likes, for the time that it has been open."""
+        open_for = 1.15 - 0.5 ** (self.item_age / 0.04)
+        return ((self.by_item(self.liked * self.fading(0.04)) + 0.3) / open_for).astype(np.float32)
+
+    @cached_property
+    def item_rating(self) -> Floats:
+        """Each item's mean rating, shrunk towards the mean of all."""
+        usual = self.rating.sum() / max(len(self.rating), 1)
+        return (self.by_item(self.rating) + SHRINKAGE * usual) / (self.by_item() + SHRINKAGE)
 
     def by_visit(self, values: np.ndarray | float) -> Sparse:
         """Users by items."""
@@ -104,7 +128,6 @@ class Snapshot:
             mentions=mentions.data,
             attention=attention.data,
             polarity=(counts["positive"] - counts["negative"]) / counts["opinions"].clip(1),
-            negative=counts["negative"],
         )
 
     @cached_property
@@ -149,11 +172,24 @@ class Snapshot:
         return similar(NEIGHBOURS, features=features, visits=self.visit_axes[0])
 
     @cached_property
+    def similar_features(self) -> Edges:
+        """FSIMILAR."""
+        return similar_features(self.evidence, self.written, self.vectors)
+
+    @cached_property
     def similar_items(self) -> Edges:
         """SSIMILAR."""
-        return similar(
-            NEIGHBOURS,
-            features=self.item_features,
-            visitors=self.visit_axes[1],
-            categories=embed(tf_idf(self.evidence.item_categories)),
-        )
+        return similar(NEIGHBOURS, **self._item_views)
+
+    @cached_property
+    def item_vectors(self) -> Floats:
+        """Their dot product is the mean of SSIMILAR's three cosines, for any two items."""
+        return np.hstack(list(self._item_views.values())) / np.float32(3**0.5)
+
+    @cached_property
+    def _item_views(self) -> dict[str, Floats]:
+        return {
+            "features": self.item_features,
+            "visitors": self.visit_axes[1],
+            "categories": embed(tf_idf(self.evidence.item_categories)),
+        }

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 import numpy as np
+import pyarrow as pa
 
 from aftertaste.graph.edges import Edges
 from aftertaste.graph.evidence import BATCH, Evidence
@@ -16,23 +17,24 @@ from aftertaste.graph.matrices import (
     with_values,
 )
 from aftertaste.graph.neighbours import similar
-from aftertaste.lang.tokens import Floats, Ints
+from aftertaste.lang import lemmas
+from aftertaste.lang.tokens import Flags, Floats, Ints
 from aftertaste.schema import CATEGORIES
 
 FEWEST_REVIEWS = 5  # the vector of a feature in fewer reviews is noise
-NEIGHBOURS = 10
+NEIGHBOURS = 30
 WIDTH = 96
 CONTEXTS = 3000
 
 
 class Vectors(Protocol):
-    def __call__(self, evidence: Evidence, features: Ints) -> Floats:
-        """A row for each of `features`, which come most discussed first."""
+    def __call__(self, evidence: Evidence, written: Flags, features: Ints) -> Floats:
+        """A row for each of `features`, most discussed first, from the reviews `written`."""
 
 
-def cooccurrence(evidence: Evidence, features: Ints) -> Floats:
+def cooccurrence(evidence: Evidence, written: Flags, features: Ints) -> Floats:
     """Factorise the positive pointwise mutual information of features named in one review."""
-    named = evidence.stances.mentions[:, features]
+    named = evidence.stances.mentions[written][:, features]
     together = named.T.tocsr() @ named[:, :CONTEXTS]
     rows, columns = together.sum(axis=1), together.sum(axis=0)
     lift = scaled(together, reciprocal(rows), reciprocal(columns) * columns.sum())
@@ -42,14 +44,12 @@ def cooccurrence(evidence: Evidence, features: Ints) -> Floats:
     return profiles @ principal_axes(profiles, WIDTH)
 
 
-def word2vec(evidence: Evidence, features: Ints) -> Floats:
+def word2vec(evidence: Evidence, written: Flags, features: Ints) -> Floats:
     """The paper's choice, trained on the workspace's text. A phrase is the mean of its words."""
     from gensim.models import Word2Vec
 
-    from aftertaste.lang import lemmas
-
     def batches() -> Iterator[list[list[str]]]:
-        texts = evidence.reviews["text"].drop_null()
+        texts = evidence.reviews["text"].filter(pa.array(written)).drop_null()
         for first in range(0, len(texts), BATCH):
             yield lemmas(texts[first : first + BATCH].to_pylist())
 
@@ -64,12 +64,11 @@ def word2vec(evidence: Evidence, features: Ints) -> Floats:
 VECTORS: dict[str, Vectors] = {"cooccurrence": cooccurrence, "word2vec": word2vec}
 
 
-def similar_features(evidence: Evidence, vectors: Vectors) -> Edges:
-    """FSIMILAR."""
-    discussed = evidence.stances.mentions.sum(axis=0) >= FEWEST_REVIEWS
+def similar_features(evidence: Evidence, written: Flags, vectors: Vectors) -> Edges:
+    discussed = written @ evidence.stances.mentions >= FEWEST_REVIEWS
     discussed[: len(CATEGORIES)] = False
     view = np.zeros((len(discussed), WIDTH), np.float32)
     if discussed.any():
-        found = vectors(evidence, np.flatnonzero(discussed))
+        found = vectors(evidence, written, np.flatnonzero(discussed))
         view[discussed, : found.shape[1]] = unit_rows(found)
     return similar(NEIGHBOURS, cosine=view)

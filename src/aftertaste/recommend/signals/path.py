@@ -1,0 +1,29 @@
+"""What every signal is made of."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from aftertaste.graph.matrices import Matrix, Sparse
+from aftertaste.graph.snapshot import Snapshot
+from aftertaste.lang.tokens import Floats, Ints
+
+Path: TypeAlias = tuple[Matrix, ...]  # its product is users by items, and is never formed whole
+
+
+def follow(path: Path, users: Ints) -> Floats:
+    """The (users, items) scores of some users."""
+    reached = path[0][users]
+    for step in path[1:]:
+        reached = reached @ step
+    return reached if isinstance(reached, np.ndarray) else reached.toarray()
+
+
+def history(past: Snapshot, half_life: float = 0.3) -> Sparse:
+    """Users by items. Even a bad visit says something of where a person goes."""
+    return past.by_visit(np.interp(past.rating, [1, 3, 4], [0.2, 0.6, 1]) * past.fading(half_life))
+
+
+def likes(past: Snapshot, half_life: float = 0.3) -> Sparse:
+    """Users by items, for the paths along which a bad visit must lead nowhere."""
+    return past.by_visit(np.interp(past.rating, [2, 3, 4], [0, 0.5, 1]) * past.fading(half_life))

@@ -1,0 +1,1 @@
+"""Wishes such as "quiet, spicy noodles, no long wait": parsed, looked up and scored."""

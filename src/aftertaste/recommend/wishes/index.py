@@ -1,0 +1,106 @@
+"""An inverted index from words to the remarks that hold them, and to the items that they name."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from aftertaste.graph.edges import Edges, whole
+from aftertaste.graph.evidence import BATCH, Evidence
+from aftertaste.graph.matrices import Sparse, tally
+from aftertaste.lang import LANGUAGES, lemmas
+from aftertaste.lang.datafiles import word_classes
+from aftertaste.lang.tokens import Ints
+from aftertaste.recommend.wishes.parsing import NOT
+from aftertaste.schema import CATEGORIES
+
+
+def index_tables(evidence: Evidence) -> dict[str, pa.Table]:
+    remarks, items = evidence.remarks, evidence.items
+    keys, descriptors = whole(remarks["key"]), whole(remarks["descriptor"])
+    listings = [
+        " , ".join(filter(None, [name or item, *(kinds or ())]))
+        for item, name, kinds in zip(
+            *(items[c].to_pylist() for c in ("item", "name", "categories")), strict=True
+        )
+    ]
+    numbers: dict[str, int] = {}
+    cells = [
+        _cells(terms, numbers)
+        for terms in (
+            _key_terms(keys.dictionary.to_pylist()),
+            (_signed(words.split()) for words in descriptors.dictionary.to_pylist()),
+            ([name] for name in CATEGORIES),
+            _key_terms(listings),
+        )
+    ]
+    owners = keys.indices, descriptors.indices, whole(remarks["category"])
+    in_remarks = sum(
+        _postings(pairs, owner.fill_null(-1).to_numpy(), len(numbers))
+        for pairs, owner in zip(cells[:3], owners, strict=True)
+    )
+    in_items = _postings(cells[3], np.arange(len(items)), len(numbers))
+    return {
+        "terms": pa.table({"term": pa.array(list(numbers), pa.string())}),
+        "term_remarks": Edges.where(in_remarks).to_table(),
+        "term_items": Edges.where(in_items).to_table(),
+    }
+
+
+def _key_terms(keys: list[str]) -> Iterator[list[str]]:
+    """A key's words as written and as lemmas, which also split a compound."""
+    for first in range(0, len(keys), BATCH):
+        batch = keys[first : first + BATCH]
+        for key, words in zip(batch, lemmas(batch), strict=True):
+            yield [*_signed(words), *_signed(key.lower().split())]
+
+
+def _signed(words: list[str]) -> list[str]:
+    """Mark the words after a negator, so that "not spicy" never answers for "spicy"."""
+    for at, word in enumerate(words):
+        if word in _NEGATORS:
+            return words[:at] + [NOT + later for later in words[at + 1 :]]
+    return words
+
+
+_NEGATORS = frozenset().union(*(word_classes(code, "roles")["negator"] for code in LANGUAGES))
+
+
+def _cells(terms_of_each: Iterable[list[str]], numbers: dict[str, int]) -> Ints:
+    """Rows of (term, owner), numbering new terms as they come."""
+    pairs = (
+        (numbers.setdefault(term, len(numbers)), owner)
+        for owner, terms in enumerate(terms_of_each)
+        for term in dict.fromkeys(terms)
+    )
+    return np.fromiter(pairs, np.dtype((np.int32, 2)))
+
+
+def _postings(cells: Ints, owner: Ints, terms: int) -> Sparse:
+    """Terms by rows, where each row holds the terms of its owner."""
+    owners = max(cells[:, 1].max(initial=0), owner.max(initial=0)) + 1
+    rows = tally(owner, np.arange(len(owner)), 1, (owners, len(owner)))
+    postings = tally(*cells.T, 1, (terms, owners)) @ rows
+    postings.sort_indices()
+    return postings
+
+
+class Index:
+    def __init__(self, tables: Mapping[str, pa.Table]) -> None:
+        self._terms = tables["terms"]["term"]
+        self._remarks = Edges.from_table(tables["term_remarks"])
+        self._items = Edges.from_table(tables["term_items"])
+
+    def remarks(self, terms: frozenset[str]) -> Ints:
+        """The remarks that hold any of the terms, ascending."""
+        return self._union(self._remarks, terms)
+
+    def items(self, terms: frozenset[str]) -> Ints:
+        """The items with any of the terms in their name or categories."""
+        return self._union(self._items, terms)
+
+    def _union(self, postings: Edges, terms: frozenset[str]) -> Ints:
+        found = pc.indices_nonzero(pc.is_in(self._terms, pa.array(terms, pa.string())))
+        rows = [postings.targets_of(term) for term in found.to_pylist()]
+        return np.unique(np.concatenate([postings.target[:0], *rows]))
