@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from aftertaste.lang.english import English
+from aftertaste.lang.korean import Korean
 from aftertaste.lang.language import Language
 
-_ALL: tuple[Language, ...] = (English(),)
+_ALL: tuple[Language, ...] = (English(), Korean())
 LANGUAGES = {language.code: language for language in _ALL}
 
 
