@@ -8,16 +8,23 @@ from aftertaste.errors import AftertasteError
 if TYPE_CHECKING:
     from aftertaste.analysis import Analyzer
     from aftertaste.analyzing import analyze
+    from aftertaste.recommend.records import Reason, Recommendation, Recommendations
     from aftertaste.records import Analysis, Opinion, Segment
     from aftertaste.workspace import Workspace
 
-__all__ = ["AftertasteError", "Analysis", "Analyzer", "Opinion", "Segment", "Workspace", "analyze"]
+__all__ = [
+    "AftertasteError", "Analysis", "Analyzer", "Opinion", "Reason", "Recommendation",
+    "Recommendations", "Segment", "Workspace", "analyze",
+]  # fmt: skip
 
 # Loaded on first use, so that the command line starts at once.
 _HOMES = {
     "Analysis": "records",
     "Analyzer": "analysis",
     "Opinion": "records",
+    "Reason": "recommend.records",
+    "Recommendation": "recommend.records",
+    "Recommendations": "recommend.records",
     "Segment": "records",
     "Workspace": "workspace",
     "analyze": "analyzing",

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from aftertaste.cli.analysis_options import analysis_flags
+from aftertaste.cli.evaluate_recommend import recommend
 from aftertaste.cli.options import AsJson, reading_flags
 from aftertaste.cli.printing import print_json, printable
 from aftertaste.settings import VARIANTS
@@ -56,6 +57,9 @@ def keywords(
     _show(
         evaluate_keywords(sample_reviews(file, count, seed, reading), VARIANTS["method"]), as_json
     )
+
+
+app.command()(recommend)
 
 
 def _show(rows: Iterable[dict[str, Any]], as_json: bool) -> None:

@@ -1,0 +1,48 @@
+"""The `demo` command."""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from aftertaste.cli.analyze import analysis_lines
+from aftertaste.cli.recommend import lines
+from aftertaste.workspace import Workspace
+
+SAMPLE = Path(__file__).parents[1] / "demo"
+_REVIEWS = (
+    "The broth was absolutely incredible, but the fries were cold and the waiter wasn't friendly.",
+    "치킨은 바삭하고 맛있는데 배달이 너무 늦었어요.",
+)
+_REQUESTS = (("u01", None), (None, "quiet place, good ramen, no long wait"), ("k01", None))
+
+
+def demo(
+    workspace: Annotated[
+        Path | None, Option("--workspace", "-w", metavar="DIR", help="Keep the workspace here.")
+    ] = None,
+) -> None:
+    """Build a small made-up sample, then show opinions and recommendations.
+
+    Example: aftertaste demo -w town
+    """
+    from aftertaste.analysis import Analyzer
+    from aftertaste.analyzing import analyze_text
+
+    with tempfile.TemporaryDirectory() as scratch:
+        town = Workspace(workspace or Path(scratch, "town"))
+        report = town.build(
+            SAMPLE / "english.csv", SAMPLE / "korean.csv", items=SAMPLE / "places.csv"
+        )
+        print(
+            f"\nBuilt a workspace of {report.reviews} reviews. They, their places and their users are made up."
+        )
+        for review in _REVIEWS:
+            (row,) = analyze_text(Analyzer(), review).to_pylist()
+            print(f'\n$ aftertaste analyze "{review}"', *analysis_lines(row), sep="\n")
+        for user, want in _REQUESTS:
+            flags = f"--user {user}" if user else f'--want "{want}"'
+            print(f"\n$ aftertaste recommend -w {workspace or 'town'} {flags} -k 2")
+            print(*lines(town.recommend(user, want=want, k=2)), sep="\n")
+    print("\nOn your own reviews: aftertaste build reviews.csv -w mine")
