@@ -40,7 +40,7 @@ def build(
             runner.check_workers(options.get("workers"))
             analyzer = _analyzer(old, _given(options, AnalysisOptions))
             deriving = old.settings.get("derive", {}) | _given(options, DeriveOptions)
-            settings = {"analysis": analyzer.settings, "derive": DeriveSettings(**deriving)}
+            deriving = asdict(DeriveSettings(**deriving))
             with open_inputs(sources, reading, items=items) as inputs:
                 added = _store_reviews(writer, inputs)
                 stored = [(part.reviews, part.rows) for part in old.parts] + added
@@ -54,7 +54,7 @@ def build(
             old,
             parts=parts,
             attributes=attributes,
-            settings={name: asdict(chosen) for name, chosen in settings.items()},
+            settings={"analysis": asdict(analyzer.settings), "derive": deriving},
             fingerprint=analyzer.fingerprint,
         )
         if not _is_same(new, old) or not has_derived(writer.snapshot):
@@ -72,8 +72,8 @@ def _analyzer(manifest: Manifest, given: dict[str, Any]) -> Analyzer:
     """The workspace's analyzer, but for the settings that were given."""
     chosen = asdict(Analyzer(**given).settings)
     changes = {name: chosen[name] for name in ("words" if n == "lexicon" else n for n in given)}
-    settings = manifest.settings.get("analysis", {}) | changes | {"mentions": True}
-    return Analyzer.from_settings(AnalysisSettings(**settings))
+    settings = AnalysisSettings(**manifest.settings.get("analysis", {}))
+    return Analyzer.from_settings(replace(settings, **changes, mentions=True))
 
 
 def _is_same(new: Manifest, old: Manifest) -> bool:

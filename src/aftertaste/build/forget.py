@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from aftertaste.build.refresh import with_derived
 from aftertaste.errors import AftertasteError
 from aftertaste.files import writing
-from aftertaste.store import Part, Snapshot, StoredFile, Writer, open_writer
+from aftertaste.store import Part, Snapshot, Writer, open_writer
 
 
 def forget(folder: Path, user: str) -> int:
@@ -22,7 +22,7 @@ def forget(folder: Path, user: str) -> int:
         before = writer.snapshot.manifest
         # An unfinished build may have stored the user where no manifest shows it.
         unfinished = before.forgetting or before.derived is None or writer.has_uncommitted_reviews()
-        if not unfinished and not _has_user(writer.snapshot, user):
+        if not _has_user(writer.snapshot, user) and not unfinished:
             raise AftertasteError(f"{folder} has no user {user!r}, so nothing was removed.")
         writer.commit(replace(before, forgetting=(*before.forgetting, user)))
         finish_forgetting(writer)
@@ -39,7 +39,7 @@ def finish_forgetting(writer: Writer) -> None:
         return
     users = pa.array(manifest.forgetting, pa.string())
     parts = [_without(writer, part, users) for part in manifest.parts]
-    attributes: dict[str, StoredFile] = dict(manifest.attributes)
+    attributes = dict(manifest.attributes)
     if "users" in attributes:
         table = writer.snapshot.users()
         attributes["users"] = writer.put("attributes", table.filter(_others(table, users)))
@@ -52,7 +52,8 @@ def finish_forgetting(writer: Writer) -> None:
 
 
 def _has_user(snapshot: Snapshot, user: str) -> bool:
-    tables = (snapshot.read(part.reviews, ["user"]) for part in snapshot.manifest.parts)
+    """Reads every part, so that a damaged one is named before anything changes."""
+    tables = [snapshot.read(part.reviews, ["user"]) for part in snapshot.manifest.parts]
     return any(pc.any(pc.equal(table["user"], user)).as_py() for table in tables)
 
 
@@ -64,6 +65,9 @@ def _without(writer: Writer, part: Part, users: pa.Array) -> Part | None:
     if rows == part.rows:
         return part
     reviews = writer.put("reviews", snapshot.read(part.reviews).filter(others))
+    if not snapshot.is_intact(part.analyses):  # the next build analyses the part again
+        (writer.folder / part.analyses.path).unlink(missing_ok=True)
+        return Part(rows, reviews, part.analyses)
     analyses = snapshot.read(part.analyses).filter(others)
     fingerprint = snapshot.manifest.fingerprint or ""
     return Part(rows, reviews, writer.put_analyses(reviews, fingerprint, analyses))

@@ -5,10 +5,13 @@ import sys
 
 from typer import Typer
 
+from aftertaste.cli import evaluate
+from aftertaste.cli.analyze import analyze
 from aftertaste.cli.build import build
 from aftertaste.cli.export import export
 from aftertaste.cli.forget import forget
 from aftertaste.cli.printing import note, show_notes
+from aftertaste.cli.recommend import recommend
 from aftertaste.errors import AftertasteError
 
 app = Typer(
@@ -18,8 +21,9 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (build, export, forget):
+for command in (analyze, build, recommend, export, forget):
     app.command()(command)
+app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:

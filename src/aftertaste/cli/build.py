@@ -5,21 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from aftertaste.cli.options import AsJson, Workers, WorkspacePath, flag_group, reading_flags
+from aftertaste.cli.analysis_options import analysis_flags
+from aftertaste.cli.options import AsJson, Workers, WorkspacePath, reading_flags
 from aftertaste.cli.printing import counted, print_json, printable
 from aftertaste.workspace import Workspace
 
 if TYPE_CHECKING:
     from aftertaste.build.options import BuildReport
 
-_ANALYSIS = {
-    name: Annotated[str | None, Option(f"--{name.replace('_', '-')}")]
-    for name in ("method", "segmenter", "labeller", "lexicon", "preprocess", "polarity_of")
-}
-
 
 @reading_flags
-@flag_group("analysis", _ANALYSIS)
+@analysis_flags
 def build(
     *,
     files: Annotated[

@@ -22,7 +22,7 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON Lines on standard out
 
 
 def _reading(flag: str, metavar: str | None, says: str, kind: Any = str | None) -> Any:
-    panel = "Reading files (columns are recognised, unless given by header, by number or as none)"
+    panel = "Reading files (a COLUMN is a header, a number from 1, or none)"
     return Annotated[kind, Option(flag, metavar=metavar, help=says, rich_help_panel=panel)]
 
 

@@ -1,7 +1,8 @@
 """Read whole columns of stars and of dates, where one cell alone can be ambiguous."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import date
 from functools import cached_property, lru_cache
 
@@ -19,7 +20,7 @@ Mask = NDArray[np.bool_]
 
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _STRAY_SHARE = 0.05  # more odd cells than this are no slips: the column means something else
-_readings = lru_cache(maxsize=50_000)(dates.readings)
+_PLAIN, _RELATIVE, _UNREADABLE = range(3)
 
 
 class StarsColumn:
@@ -72,6 +73,7 @@ class DateColumn:
     ) -> None:
         self._name = name
         self._whole_column = whole_column
+        self._cell = lru_cache(maxsize=50_000)(self._read_cell)
         self._as_of = _as_of(options.get("as_of"))
         self._given_order = options.get("date_order")
         if self._given_order not in (None, *DATE_ORDERS):
@@ -79,29 +81,32 @@ class DateColumn:
 
     def read(self, cells: pa.Array) -> tuple[pa.Array, Mask, Mask]:
         """Dates, the cells that are relative, and the cells that are unreadable."""
-        values, codes = _distinct(_without_time(cells))
-        days, relative, unreadable = [], [], []
-        for text in map(dates.tidy, values):
-            day = self._absolute(text)
-            recent = None if day else dates.relative(text, self._as_of or date.today())
-            days.append(day or (self._as_of and recent))
-            relative.append(recent is not None)
-            unreadable.append(not day and not recent and text not in MISSING)
-        masks = np.array([relative, unreadable], bool)[:, codes]
-        return pa.array(days, pa.date32()).take(codes), masks[0], masks[1]
+        cells = _without_time(cells)
+        with suppress(pa.ArrowInvalid):  # the usual case, in one step
+            iso = cells.cast(pa.date32())
+            if pc.all(pc.is_in(pc.year(iso.drop_null()), pa.array(dates.YEARS))).as_py():
+                return iso, *np.zeros((2, len(cells)), bool)
+        values, codes = _distinct(cells)
+        facts = np.array(list(map(self._cell, values)), np.int32).reshape(-1, 2)
+        days, kinds = facts[codes, 0], facts[codes, 1]
+        return pa.array(days, pa.date32(), mask=days < 0), kinds == _RELATIVE, kinds == _UNREADABLE
 
-    def _absolute(self, text: str) -> date | None:
-        found = _readings(text)
-        if not found:
-            return None
-        return found["ymd"] if _is_settled(found) else found.get(self._order)
+    def _read_cell(self, cell: str) -> tuple[int, int]:
+        """Days since 1970, or -1; and the kind of cell."""
+        text = dates.tidy(cell)
+        found = dates.readings(text)
+        if day := found and found.get("ymd" if _is_settled(found) else self._order):
+            return (day - dates.EPOCH).days, _PLAIN
+        if recent := dates.relative(text, self._as_of or date.today()):
+            return (recent - dates.EPOCH).days if self._as_of else -1, _RELATIVE
+        return -1, _PLAIN if text in MISSING else _UNREADABLE
 
     @cached_property
     def _order(self) -> str:
         """The one order in which the whole column makes sense."""
         if self._given_order:
             return self._given_order
-        open_cases = {text: found for text, found in self._all_readings() if not _is_settled(found)}
+        open_cases = self._open_cases()
         fits = Counter(order for found in open_cases.values() for order in found)
         order = fits.most_common(1)[0][0]
         misfits = [text for text, found in open_cases.items() if order not in found]
@@ -124,11 +129,12 @@ class DateColumn:
                 )
         return order
 
-    def _all_readings(self) -> Iterator[tuple[str, dict[str, date]]]:
-        for cells in self._whole_column():
-            for text in map(dates.tidy, _distinct(_without_time(cells))[0]):
-                if found := _readings(text):
-                    yield text, found
+    def _open_cases(self) -> dict[str, dict[str, date]]:
+        """The column's dates whose meaning depends on the order, with their readings."""
+        batches = (_distinct(_without_time(cells))[0] for cells in self._whole_column())
+        values = sorted({value for batch in batches for value in batch})
+        cases = {text: dates.readings(text) for text in map(dates.tidy, values)}
+        return {text: found for text, found in cases.items() if found and not _is_settled(found)}
 
 
 def shown(cell: str | None) -> str:
@@ -152,7 +158,7 @@ def _without_time(cells: pa.Array) -> pa.Array:
     """Cut the time off, so that few distinct values are left to parse."""
     if pc.all(pc.match_substring_regex(cells, r"^\d{4}-\d\d-\d\d([ T]|$)")).as_py():
         return pc.utf8_slice_codeunits(cells, 0, 10)
-    timeless = pc.replace_substring_regex(cells, r"(\d)[ T]\d\d?:\d\d[\d:. APMZ+-]*$", r"\1")
+    timeless = pc.replace_substring_regex(cells, r"(\d)[ T]\d\d?:\d\d[\d:.]*( [AP]M|Z)?$", r"\1")
     is_seconds = pc.match_substring_regex(cells, r"^[0-9]{10}([0-9]{3})?$")
     if not pc.any(is_seconds).as_py():
         return timeless

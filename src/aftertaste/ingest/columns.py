@@ -1,8 +1,10 @@
 """Choose which column of a table of reviews plays which role."""
 
+import pyarrow.compute as pc
+
 from aftertaste.errors import AftertasteError
 from aftertaste.ingest.formats import TextTable
-from aftertaste.ingest.headers import best, named_columns, plain, rank
+from aftertaste.ingest.headers import best, is_known, named_columns, plain, rank
 from aftertaste.read_options import ReadOptions
 
 ROLES = ("text", "stars", "user", "item", "date", "review_id")
@@ -113,10 +115,13 @@ def _no_text(table: TextTable) -> NoTextColumn:
     if not table.columns:
         return NoTextColumn(f"{table.name} is empty.")
     rows = next(table.read(table.columns[:100]), None)
-    sizes = {name: cells.nbytes for name, cells in rows.cells.items()} if rows else {}
-    likeliest = max(sizes, key=sizes.__getitem__, default=table.columns[0])
+    cells = rows.cells if rows else {}
+    spaces = {
+        n: pc.sum(pc.count_substring(cells[n], " ")).as_py() for n in cells if not is_known(n)
+    }
+    likeliest = max(filter(spaces.get, spaces), key=spaces.__getitem__, default="COLUMN")
     advice = _flag("text", likeliest)
-    if len(likeliest.split()) > 2:  # more like a review than a header
+    if len(likeliest.split()) > 3 or likeliest.endswith((".", "!")):  # a review, not a header
         advice = f"--text {table.columns.index(likeliest) + 1}, its number, if there is no header"
     return NoTextColumn(
         f"{table.name} has no text column (found: {listed(table.columns)}). Name it with {advice}."

@@ -7,9 +7,9 @@ from datetime import date, timedelta
 
 from aftertaste.read_options import DATE_ORDERS
 
-_EPOCH = date(1970, 1, 1)
+EPOCH = date(1970, 1, 1)
 _EXCEL_EPOCH = date(1899, 12, 30)
-_YEARS = range(1970, 2100)
+YEARS = range(1970, 2100)
 _LONGEST = 80
 
 _MONTH_NAMES = (
@@ -86,7 +86,7 @@ def relative(text: str, as_of: date) -> date | None:
     if match[2] in _DAYS:
         return as_of - timedelta(count * _DAYS[match[2]])
     year, month = divmod(as_of.year * 12 + as_of.month - 1 - count * _MONTH_UNITS[match[2]], 12)
-    if year not in _YEARS:
+    if year not in YEARS:
         return None
     return date(year, month + 1, min(as_of.day, calendar.monthrange(year, month + 1)[1]))
 
@@ -102,8 +102,8 @@ def _from_count(count: float) -> date | None:
     else:
         while count >= 1e11:
             count /= 1000
-        day = _EPOCH + timedelta(count // 86_400)
-    return day if day.year in _YEARS else None
+        day = EPOCH + timedelta(count // 86_400)
+    return day if day.year in YEARS else None
 
 
 def _from_month_name(month: int, numbers: list[str], text: str) -> date | None:
@@ -119,7 +119,7 @@ def _date(year: str, month: str, day: str = "1") -> date | None:
         return None
     full_year = int(year) if len(year) == 4 else int(year) + (1900 if int(year) >= 90 else 2000)
     # Nobody reviews in the future, which often tells a two-digit year from a day.
-    if full_year not in _YEARS or (len(year) == 2 and full_year > date.today().year):
+    if full_year not in YEARS or (len(year) == 2 and full_year > date.today().year):
         return None
     try:
         return date(full_year, int(month), int(day))

@@ -19,7 +19,7 @@ def digests(
     thousandths = pc.round(pc.multiply(stars, 1000)).cast(pa.int32())
     fields = [user, item, thousandths.cast(pa.string()), day.cast(pa.int32()).cast(pa.string())]
     facts = pc.binary_join_element_wise(*fields, "\x1f", null_handling="replace")
-    texts = (content.replace(b"\r", b"").strip() for content in _as_bytes(text))
+    texts = [content.replace(b"\r", b"").strip() for content in _as_bytes(text)]
     hashes = map(xxh3_64_intdigest, texts, _hashes(facts).tolist())  # seeded with the facts
     return np.fromiter(hashes, np.uint64, len(text))
 
@@ -89,7 +89,9 @@ def _hashes(cells: pa.Array) -> Hashes:
 
 
 def _as_bytes(cells: pa.Array) -> NDArray[np.object_]:
-    return cells.fill_null("").cast(pa.binary()).to_numpy(zero_copy_only=False)
+    contents = cells.cast(pa.binary()).to_numpy(zero_copy_only=False)
+    contents[cells.is_null().to_numpy(zero_copy_only=False)] = b""
+    return contents
 
 
 def _hexadecimal(hashes: Hashes) -> pa.Array:

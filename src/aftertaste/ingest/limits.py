@@ -6,6 +6,7 @@ ROW_BYTES = 16 * MIB
 TEXT_BYTES = 1_000_000
 ID_BYTES = 1_000
 COLUMNS = 16_384
+SHEET_CELLS = 50_000_000  # from A1 to the furthest one filled, as a sheet is held whole
 JSON_DEPTH = 100
 JSON_DOCUMENT_BYTES = 512 * MIB  # one document is parsed whole, unlike JSON Lines
 ARCHIVE_MEMBERS = 100_000

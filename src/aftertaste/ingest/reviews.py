@@ -1,6 +1,7 @@
 """Check the rows of one table and turn them into reviews."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 
 import numpy as np
@@ -19,8 +20,8 @@ from aftertaste.read_options import ReadOptions
 BATCH = schema.REVIEWS.append(pa.field("digest", pa.uint64()))
 
 _IDS = ("review_id", "user", "item")
-_SPREADSHEET_ERROR = r"^#(NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!|N/A|ERROR!|SPILL!)$"
-_ROUNDED_NUMBER = r"^\d[.,]\d+E\+\d\d$"  # what is left of a long numeric id
+# A cell that was run as a formula, or a long number that was rounded.
+_SPREADSHEET_DAMAGE = r"^(#(NAME\?|REF!|VALUE!|DIV/0!|NUM!|ERROR!|SPILL!)|\d[.,]\d+E\+\d\d)$"
 _TOTALS = r"(?i)^\s*((grand |sub)?totals?|sum|average|합\s*계|총\s*계|총합|소계|평균)\s*:?\s*$"
 _NOBODY = ["손님", "익명", "Anonymous", "anonymous", "A Google User", "A Google user"]
 
@@ -52,7 +53,7 @@ class ReviewReader:
         self._repeats = HashCounter()
 
     def read(self, tally: Tally, only_items: pa.Array | None = None) -> Iterator[pa.Table]:
-        for rows in self.table.read(list(dict.fromkeys(self.columns.values()))):
+        for rows in _one_ahead(self.table.read(list(dict.fromkeys(self.columns.values())))):
             yield self._reviews(rows, tally, only_items)
         self._stars.check()
 
@@ -65,7 +66,7 @@ class ReviewReader:
             tally.remarks["left out, as their place is not in the category."] += (~selected).sum()
 
         kept, problems = selected.copy(), list(rows.broken)
-        for faulty, reason, shown_role in self._faults(cells, rows, bad_stars):
+        for faulty, reason, shown_role in self._faults(cells, rows, stars, bad_stars):
             at = np.flatnonzero(faulty & kept)
             values = cells[shown_role].take(at).to_pylist()
             reasons = (reason.format(shown(value)) for value in values)
@@ -90,7 +91,7 @@ class ReviewReader:
         return cells
 
     def _faults(
-        self, cells: dict[str, pa.Array], rows: Rows, bad_stars: Mask
+        self, cells: dict[str, pa.Array], rows: Rows, stars: pa.Array, bad_stars: Mask
     ) -> Iterator[tuple[Mask, str, str]]:
         """Each reason to reject rows: which rows, why, and the role whose cell it quotes."""
         if self._every_row:
@@ -107,15 +108,19 @@ class ReviewReader:
             if (sparse := nameless if role == "text" else empty["text"]).any():
                 labels = pc.if_else(sparse, cells[role], None)
                 yield _matches(labels, _TOTALS), "is a row of totals", role
-        yield nameless & empty["text"] & empty["date"], "has no text, writer or place", "text"
+        unrated = np.full(len(rows.lines), "stars" in present) & _mask(stars.is_null())
+        hollow = np.logical_and.reduce(
+            [empty[role] for role in ROLES if role not in ("stars", "date")]
+        )
+        stray = empty["date"] & (not empty["item"].all())  # such as an average below the table
+        yield hollow & (unrated | stray), "has no text, and no rating of a place", "text"
         yield np.isin(rows.lines, rows.short) & empty["text"], "has too few cells", "text"
         for role in (role for role in (*_IDS, "text") if role in present):
             sizes = pc.binary_length(cells[role]).fill_null(0).to_numpy()
             limit = limits.TEXT_BYTES if role == "text" else limits.ID_BYTES
             yield sizes > limit, f"has a {role} longer than the limit of {limit:,} bytes", role
-            if role in _IDS:
-                damaged = _matches(cells[role], f"{_SPREADSHEET_ERROR}|{_ROUNDED_NUMBER}")
-                yield damaged, f"has the {role} {{}}, damaged by a spreadsheet", role
+            damaged = _matches(cells[role], _SPREADSHEET_DAMAGE)
+            yield damaged, f"has the {role} {{}}, damaged by a spreadsheet", role
         yield bad_stars, "has the rating {}, which is not on the scale", "stars"
 
     def _assemble(self, cells: dict[str, pa.Array], stars: pa.Array, tally: Tally) -> pa.Table:
@@ -145,7 +150,19 @@ class ReviewReader:
         return pa.table([ids, user, item, stars, text, day, digest], schema=BATCH)
 
 
+def _one_ahead(batches: Iterator[Rows]) -> Iterator[Rows]:
+    """Parse the next batch on another thread while this one is checked."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, batches, None)
+        while rows := coming.result():
+            coming = thread.submit(next, batches, None)
+            yield rows
+
+
 def trim(cells: pa.Array) -> pa.Array:
+    """An id is the same with spaces around it, and with its accents stored apart."""
+    if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+        cells = pc.utf8_normalize(cells, "NFC")
     return pc.utf8_trim(cells, " \t\r\n\xa0\u3000\u200b\ufeff")
 
 

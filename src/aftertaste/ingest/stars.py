@@ -7,7 +7,7 @@ from dataclasses import dataclass
 TOP = 5.0
 MISSING = {"", "-", "–", "—", "?", "n/a", "na", "#n/a", "nan", "nat", "none", "null", "\\n", "없음"}
 
-_NUMBER = r"(\d{1,4}(?:[.,]\d{0,20})?)"
+_NUMBER = r"(\d{1,4}(?:[.,]\d{0,20})?(?:e[+-]0\d)?)"
 _WRITTEN = re.compile(
     rf"(?:rated|rating|별점|평점|별|[★⭐])? ?:? ?(?:(\d{{1,3}})점 만점에 )?{_NUMBER}"
     rf" ?(?:stars?|점|개|[★⭐])? ?(?:(?:/|out of|of) ?{_NUMBER})?"
@@ -45,7 +45,9 @@ def parse_rating(cell: str) -> Rating | None:
     first, space, rest = text.partition(" ")
     if written := _WRITTEN.fullmatch(_WORDS.get(first, first) + space + rest):
         out_of = _number(written[1] or written[3] or "0")
-        return Rating(_number(written[2]), out_of or None)
+        value = _number(written[2])
+        is_share = 0 < value < 1 and value != 0.5 and not out_of  # such as a model's confidence
+        return None if is_share else Rating(value, out_of or None)
     return None
 
 

@@ -106,7 +106,7 @@ def open_writer(folder: Path, *, create: bool = False) -> Iterator[Writer]:
     from filelock import FileLock, Timeout
 
     with writing(folder):
-        existed = folder.exists()
+        made = [path for path in (folder, *folder.parents) if not path.exists()]
         if not (create and _is_vacant(folder)):
             _check_is_workspace(folder, create)
         folder.mkdir(parents=True, exist_ok=True)
@@ -121,8 +121,9 @@ def open_writer(folder: Path, *, create: bool = False) -> Iterator[Writer]:
         yield Writer(folder)
     finally:
         lock.release()
-        if not existed and not any(folder.iterdir()):
-            folder.rmdir()
+        with suppress(OSError):  # they go only if a refused build left them empty
+            for path in made:
+                path.rmdir()
 
 
 def _is_vacant(folder: Path) -> bool:

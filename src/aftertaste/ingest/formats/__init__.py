@@ -24,6 +24,9 @@ def open_file(file: File, options: ReadOptions) -> list[TextTable]:
         if head.startswith(_WORKBOOKS):
             return open_sheets(file, options)
         text = TextFile(file, options.get("encoding"))
-        if "\0" in text.opening[:200] or head == b"%PDF-":
+        opening = text.opening()
+        if "\0" in opening[:200].partition("\n")[0] or head == b"%PDF-":
             raise AftertasteError(f"{file.name} is not a CSV, Excel, JSON or Parquet file.")
-        return [open_json(text) if looks_like_json(text) else open_delimited(text, options)]
+        if looks_like_json(file.name, opening):
+            return [open_json(text, opening.lstrip())]
+        return [open_delimited(text, opening, options)]

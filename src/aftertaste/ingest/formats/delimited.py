@@ -28,34 +28,34 @@ _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)  # Excel's fi
 _QUOTE = ord('"')
 
 
-def open_delimited(text: TextFile, options: ReadOptions) -> TextTable:
+def open_delimited(text: TextFile, opening: str, options: ReadOptions) -> TextTable:
     csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.ROW_BYTES))
-    declared = _DECLARED.match(text.start)
-    delimiters = declared[1] if declared else _DELIMITERS
-    guesses = [_guess(text, delimiter, int(bool(declared)), options) for delimiter in delimiters]
+    lines = io.StringIO(opening, newline="").readlines()
+    delimiters = _DELIMITERS
+    if declared := _DECLARED.match(opening):
+        lines[0], delimiters = "\n", declared[1]
+    guesses = (_guess(text, lines, delimiter, options) for delimiter in delimiters)
     _, reader = max(guesses, key=lambda guess: guess[0])
     kind = "TSV" if reader.delimiter == "\t" else "CSV"
     return TextTable(text.name, f"{kind}, {text.encoding}", reader.columns, reader.read)
 
 
 def _guess(
-    text: TextFile, delimiter: str, skip: int, options: ReadOptions
+    text: TextFile, lines: list[str], delimiter: str, options: ReadOptions
 ) -> tuple[tuple[int, bool, float], "_Reader"]:
     """Read the top of the file with one delimiter, and grade the table that results."""
-    lines = islice(io.StringIO(text.start, newline=""), skip, None)
     parser = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
-    top = [(cells, skip + parser.line_num) for cells in islice(parser, TOP_ROWS)]
+    top = [(cells, parser.line_num) for cells in islice(parser, TOP_ROWS)]
     grid = [cells for cells, _ in top]
     layout = find_layout(text.name, grid, options)
-    header_line = top[layout.first_row - 1][1] if layout.first_row else skip
-    header = next(islice(io.StringIO(text.start, newline=""), max(header_line - 1, 0), None), "")
+    lines_above = top[layout.first_row - 1][1] if layout.first_row else 0
+    header = lines[max(lines_above - 1, 0)] if lines else ""
     padded = 0 < header.count(delimiter) == header.count(delimiter + " ")
-    reader = _Reader(text, delimiter, padded, layout.columns, header_line)
-    return _grade(layout, grid), reader
+    return _grade(layout, grid), _Reader(text, delimiter, padded, layout.columns, lines_above)
 
 
 def _grade(layout: Layout, grid: list[list[str]]) -> tuple[int, bool, float]:
-    widths = [len(row) for row in grid[max(layout.first_row - 1, 0) :] if row]
+    widths = [len(row) for row in grid if row]
     regular = widths.count(len(layout.columns)) / max(len(widths), 1)
     return layout.known, len(layout.columns) > 1 and regular > 0.8, regular
 

@@ -18,7 +18,7 @@ from aftertaste.errors import AftertasteError
 from aftertaste.ingest import limits
 from aftertaste.ingest.formats.columnar import as_text
 from aftertaste.ingest.formats.records import column_names, open_records, record_rows
-from aftertaste.ingest.formats.table import Rows, TextTable
+from aftertaste.ingest.formats.table import Lines, Rows, TextTable
 from aftertaste.ingest.formats.text import TextFile, decode, line_ends
 
 _PARSER = json.JSONDecoder(strict=False)  # people leave tabs and line breaks in strings
@@ -26,21 +26,23 @@ _OPENING = re.compile(r'\{\s*["\'}]|\[\s*([{\["]|\]\s*$)')
 _GAP = re.compile(r"[\s,]*")
 _STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?')
 _WRAPPERS = ("reviews", "data", "items", "results", "result", "rows", "records", "리뷰")
+_PLAIN_TYPES = [({str}, pa.string()), ({int}, pa.int64()), ({int, float}, pa.float64())]
 _TOO_DEEP = f"is nested deeper than the limit of {limits.JSON_DEPTH} levels"
 
 
-def looks_like_json(text: TextFile) -> bool:
-    named = text.name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
-    return named or bool(_OPENING.match(text.opening))
+def looks_like_json(name: str, opening: str) -> bool:
+    named = name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
+    return named or bool(_OPENING.match(opening.lstrip()))
 
 
-def open_json(text: TextFile) -> TextTable:
-    if not _has_a_record_a_line(text.opening):
+def open_json(text: TextFile, opening: str) -> TextTable:
+    if not _has_a_record_a_line(opening):
         return open_records(text.name, f"JSON, {text.encoding}", _document_records(text))
     sample = [record for _, record in _parse_lines(next(text.blocks()), 1)]
     records = [record for record in sample if isinstance(record, dict)]
-    read = partial(_read_lines, text, records)
-    return TextTable(text.name, f"JSON Lines, {text.encoding}", column_names(records), read)
+    columns = column_names(records)
+    read = partial(_read_lines, text, {name: _plain_type(records, name) for name in columns})
+    return TextTable(text.name, f"JSON Lines, {text.encoding}", columns, read)
 
 
 def _has_a_record_a_line(opening: str) -> bool:
@@ -51,13 +53,13 @@ def _has_a_record_a_line(opening: str) -> bool:
 
 
 def _read_lines(
-    text: TextFile, sample: list[dict[str, Any]], wanted: Sequence[str]
+    text: TextFile, types: dict[str, pa.DataType | None], wanted: Sequence[str]
 ) -> Iterator[Rows]:
-    types = _types(sample, wanted)
+    are_plain = all(types.get(name) is not None for name in wanted)
     line = 1
     for block in text.blocks():
         ends = line_ends(block)
-        cells = types and _parse_block(block, ends, types)
+        cells = are_plain and _parse_block(block, ends, pa.schema({n: types[n] for n in wanted}))
         if cells:
             yield Rows(cells, np.arange(line, line + len(ends)))
         else:
@@ -65,20 +67,15 @@ def _read_lines(
         line += len(ends)
 
 
-def _types(sample: list[dict[str, Any]], wanted: Sequence[str]) -> pa.Schema | None:
-    """The types of the wanted keys, if they are plain values that keep to one type."""
-    plain = {(str,): pa.string(), (int,): pa.int64(), (float,): pa.float64()}
-    fields = []
-    for name in wanted:
-        seen = {type(record.get(name)) for record in sample} - {type(None)}
-        kind = plain.get((float,) if seen == {int, float} else tuple(seen or [str]))
-        if kind is None or "." in name:
-            return None
-        fields.append((name, kind))
-    return pa.schema(fields)
+def _plain_type(sample: list[dict[str, Any]], name: str) -> pa.DataType | None:
+    """The type of a key at the top level whose values are all strings, or all numbers."""
+    if "." in name:
+        return None
+    seen = {type(record.get(name)) for record in sample[:1000]} - {type(None)}
+    return next((kind for allowed, kind in _PLAIN_TYPES if seen <= allowed), None)
 
 
-def _parse_block(block: bytes, ends: Any, types: pa.Schema) -> dict[str, pa.Array] | None:
+def _parse_block(block: bytes, ends: Lines, types: pa.Schema) -> dict[str, pa.Array] | None:
     starts = np.concatenate([[0], ends[:-1] + 1])
     if (np.frombuffer(block, np.uint8)[starts] != ord("{")).any() or _may_be_deep(block, starts):
         return None
@@ -94,7 +91,7 @@ def _parse_block(block: bytes, ends: Any, types: pa.Schema) -> dict[str, pa.Arra
     return {n: as_text(table[n]) for n in types.names} if len(table) == len(ends) else None
 
 
-def _may_be_deep(block: bytes, starts: Any) -> bool:
+def _may_be_deep(block: bytes, starts: Lines) -> bool:
     brackets = np.flatnonzero(np.frombuffer(block, np.uint8) | 0x20 == ord("{"))  # or "["
     per_line = np.diff(np.searchsorted(brackets, starts), append=len(brackets))
     return bool(per_line.max() > limits.JSON_DEPTH)

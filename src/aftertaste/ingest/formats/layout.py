@@ -10,7 +10,7 @@ from aftertaste.ingest.headers import is_known, named_columns, plain
 from aftertaste.read_options import ReadOptions
 
 TOP_ROWS = 100
-_TITLE_ROWS = 3  # lower down, a lone known word such as "review" is more likely data
+_TITLE_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,10 @@ def find_layout(name: str, grid: Sequence[Sequence[str]], options: ReadOptions) 
     given = [plain(str(column)) for column in named_columns(options).values()]
     hints = {header for header in given if not header.isdecimal() and header != "none"}
     known = {n: len({c for c in grid[n] if is_known(c) or plain(c) in hints}) for n in filled}
-    candidates = [n for rank, n in enumerate(filled) if known[n] > (rank >= _TITLE_ROWS)]
-    if candidates:
+    # Below a row that is more than a title, a lone known word such as "review" is only data.
+    top = list(filled)[:_TITLE_ROWS]
+    under_titles = [n for n in top if all(filled[above] == 1 for above in top if above < n)]
+    if candidates := [n for n in filled if known[n] > (n not in under_titles)]:
         header = max(candidates, key=known.__getitem__)
         return Layout(distinct(grid[header]), header + 1, known[header])
 

@@ -1,8 +1,8 @@
 """Read a text file of any encoding as blocks of UTF-8."""
 
 import codecs
+import re
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -13,28 +13,25 @@ from aftertaste.ingest import limits
 from aftertaste.ingest.formats.table import Lines
 from aftertaste.ingest.sources import File, reading
 
-BLOCK_BYTES = 4 * limits.MIB
+BLOCK_BYTES = 8 * limits.MIB
 _SAMPLE_BYTES = limits.MIB
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp949", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+_GARBLED = re.compile("â€|[ÂÃ][\xa0-\xbf]|ðŸ")  # UTF-8 quotes, accents and emoji, read as cp1252
 
 # Bytes that do not decode stay invalid in UTF-8, so that only their row is rejected.
-codecs.register_error("aftertaste.mark", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error("aftertaste.mark", lambda error: ("\udcff", error.end))
 
 
 class TextFile:
     def __init__(self, file: File, encoding: str | None) -> None:
         self.file = file
         self.name = file.name
+        self._is_named = bool(encoding)
         try:
             self.encoding = codecs.lookup(encoding or self._detect()).name.removesuffix("-sig")
             "".encode(self.encoding)
         except LookupError:
             raise AftertasteError(f"Unknown encoding {encoding!r}. Try utf-8 or cp949.") from None
-
-    @cached_property
-    def start(self) -> str:
-        """The first lines, enough to find the header."""
-        return decode(next(self.blocks(), b""))
 
     @property
     def undecodable(self) -> str:
@@ -47,7 +44,7 @@ class TextFile:
         for chunk in chain([next(chunks, b"").removeprefix(codecs.BOM_UTF8)], chunks):
             # A final carriage return may be the first half of a Windows line end.
             end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
-            if len(rest) + (end and chunk.find(b"\n")) > limits.ROW_BYTES:
+            if len(rest) + (chunk.find(b"\n") if end else len(chunk)) > limits.ROW_BYTES:
                 raise self.row_too_long()
             if end:
                 yield b"".join([rest, memoryview(chunk)[:end]])
@@ -59,10 +56,15 @@ class TextFile:
     def whole(self) -> str:
         return decode(b"".join(self._chunks())).removeprefix("\ufeff")
 
-    @cached_property
     def opening(self) -> str:
         """The first characters, even of a file that is one long line."""
-        return decode(next(self._chunks(), b"")).lstrip("\ufeff \t\r\n")
+        opening = decode(next(self._chunks(), b"")[:_SAMPLE_BYTES]).removeprefix("\ufeff")
+        if not self._is_named and self.encoding == "cp1252" and _GARBLED.search(opening):
+            raise AftertasteError(
+                f"{self.name} mixes UTF-8 with other bytes. Give --encoding utf-8, which rejects "
+                "only the rows that hold those."
+            )
+        return opening
 
     def row_too_long(self) -> AftertasteError:
         return AftertasteError(

@@ -1,0 +1,46 @@
+"""The pool keeps order, holds few batches, and outlives a worker."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from aftertaste.errors import AftertasteError
+from aftertaste.runner import run
+
+
+def test_a_small_job_stays_in_this_process():
+    assert list(run(lambda _: os.getpid(), [1, 2])) == [os.getpid()] * 2
+
+
+def test_results_keep_their_order_and_input_is_read_lazily():
+    batches = iter(range(40))
+    results = run(lambda n: (n, os.getpid()), batches, workers=2)
+    first = next(results)
+    assert batches.__length_hint__() >= 35
+    numbers, processes = zip(first, *results, strict=True)
+    assert numbers == tuple(range(40))
+    assert os.getpid() not in processes
+
+
+def test_a_dead_worker_is_replaced(tmp_path):
+    def die_once(number):
+        if number == 3 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os.kill(os.getpid(), 9)
+        return number
+
+    assert list(run(die_once, range(9), workers=2)) == list(range(9))
+
+
+def test_workers_that_keep_dying_give_a_message():
+    with pytest.raises(AftertasteError, match="--workers"):
+        list(run(lambda _: os._exit(1), range(9), workers=2))
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text("from aftertaste.runner import run\nprint(sum(run(abs, range(9), 2)))")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
+    assert (done.stdout, done.stderr) == ("36\n", "")
