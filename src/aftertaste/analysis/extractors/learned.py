@@ -6,7 +6,7 @@ from aftertaste.analysis import labellers
 from aftertaste.analysis.pairing import candidates, spans_from_tags
 from aftertaste.analysis.reading import Findings, Reading
 from aftertaste.analysis.tagger import tagger_for
-from aftertaste.lang.tokens import Flags, Ints, Spans
+from aftertaste.lang.tokens import Flags, Ints, Spans, changes
 
 _NEUTRAL, _UNPAIRED = 1, 3
 _SURE = 0.6  # of a polarity, before a feature with no opinion words counts as judged
@@ -69,6 +69,10 @@ def _spans(reading: Reading) -> tuple[Spans, Spans]:
         # An opinion may have begun already, with "not".
         opinion_tags[token] = np.maximum(tag, opinion_tags[token]) * (grades[owner] != 0)
     sentence = reading.tokens.sentence
+    # An ending goes with its stem, so that an opinion is never part of a word.
+    ending = reading.tagged_as("ending") & ~changes(sentence)
+    stem = np.maximum.accumulate(np.where(ending, 0, np.arange(len(ending))))
+    opinion_tags = np.where(ending, 2 * (opinion_tags[stem] > 0), opinion_tags)
     return spans_from_tags(feature_tags, sentence), spans_from_tags(opinion_tags, sentence)
 
 
