@@ -1,4 +1,4 @@
-"""Time reading and checking a large file against DuckDB's plain read of it.
+"""Time reading and checking a large file against DuckDB's plain read of it into a table.
 
     python benchmarks/ingest.py DATA/en/yelp-vegas/reviews.parquet --megabytes 1000
 
@@ -21,7 +21,8 @@ from pathlib import Path
 def duckdb_reader() -> Callable[[str], int]:
     import duckdb
 
-    return lambda path: sum(map(len, duckdb.sql(f"from '{path}'").to_arrow_reader(100_000)))
+    duckdb.execute("set enable_progress_bar = false")
+    return lambda path: duckdb.execute(f"create table reviews as from '{path}'").fetchall()[0][0]
 
 
 def aftertaste_reader() -> Callable[[str], int]:

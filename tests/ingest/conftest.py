@@ -30,6 +30,7 @@ def load():
             batches = batches if every_row else map(KnownReviews().admit, batches)
             rows = [row for batch in batches for row in batch.to_pylist()]
             users = [row for table in inputs.users() for row in table.to_pylist()]
+            inputs.tally.report()
             return Loaded(rows, inputs.tally, inputs.items().to_pylist(), users)
 
     return read

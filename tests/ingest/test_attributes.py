@@ -6,11 +6,16 @@ import pytest
 
 from aftertaste.errors import AftertasteError
 
+LISTED = ["Thai", "Restaurants"]
 SHAPES = {
-    2013: ({"categories": ["Thai", "Restaurants"], "open": True}, {"checkin_info": {"9-5": 1, "10-5": 2}}),
-    2017: ({"categories": ["Thai", "Restaurants"], "is_open": 1}, {"time": ["Tue-0:1", "Sat-13:2"]}),
-    2019: ({"categories": "Thai, Restaurants", "is_open": 1}, {"date": ", ".join(["2016-07-08 16:43:30"] * 3)}),
-}  # fmt: skip
+    2013: ({"categories": LISTED, "open": True}, {"checkin_info": {"9-5": 1, "10-5": 2}}),
+    2017: ({"categories": LISTED, "is_open": 1}, {"time": ["Tue-0:1", "Sat-13:2"]}),
+    2018: ({"categories": LISTED, "is_open": 1}, {"time": {"Friday": {"1:00": 1, "10:00": 2}}}),
+    2019: (
+        {"categories": ", ".join(LISTED), "is_open": 1},
+        {"date": ", ".join(["2016-07-08 16:43:30"] * 3)},
+    ),
+}
 
 
 @pytest.fixture(params=SHAPES)
@@ -51,7 +56,7 @@ def test_a_category_cuts_all_five_files(load, yelp):
 def test_without_a_category_nothing_is_cut(load, yelp):
     loaded = load(*yelp.iterdir())
     assert (len(loaded.rows), len(loaded.items)) == (3, 2)
-    with pytest.raises(AftertasteError, match="Unknown category 'Restaurant'.*Restaurants"):
+    with pytest.raises(AftertasteError, match=r"Unknown category 'Restaurant'.*Restaurants"):
         load(yelp, category="Restaurant")
 
 

@@ -15,7 +15,7 @@ HEADERS = {
     "item": "업체명|사업장명|가게|식당id|상호명|Restaurant Name|place_id|Store|asin",
     "user": "작성자|닉네임|회원번호|Writer|Customer ID|author_name|username|reviewerID",
     "review_id": "ReviewID|review_id|리뷰번호|id",
-    None: "리뷰이미지url|리뷰작성수|review_count|Review Title|사장님 답글|맛 평점|owner_response|Total",
+    None: "리뷰이미지url|리뷰작성수|review_count|Review Title|사장님 답글|맛 평점|reply|Total",
 }
 
 

@@ -7,6 +7,7 @@ import xlsxwriter
 
 from aftertaste.errors import AftertasteError
 from aftertaste.ingest import limits
+from aftertaste.ingest.formats import text as text_files
 
 
 @pytest.mark.parametrize(
@@ -28,6 +29,13 @@ def test_a_text_past_the_limit_costs_its_row(load, saved):
 def test_a_row_past_the_limit(load, saved, start):
     with pytest.raises(AftertasteError, match="limit of 16 MiB"):
         load(saved(start + "a" * (limits.ROW_BYTES + 1) + "\n"))
+
+
+def test_quotes_that_never_close_take_linear_time(load, saved, monkeypatch):
+    assert load(saved("user,text\n" + 'a","b\n' * 30_000)).tally.read == 30_000
+    monkeypatch.setattr(limits, "ROW_BYTES", 300)
+    monkeypatch.setattr(text_files, "BLOCK_BYTES", 100)
+    assert load(saved('user,text\nu,"Open\n' + "u,Plain\n" * 200)).tally.read == 201
 
 
 def test_deep_json(load, saved):

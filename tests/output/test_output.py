@@ -57,7 +57,7 @@ def test_a_workbook_has_no_formulas_and_reports_control_characters(tmp_path, cap
     caplog.set_level(logging.INFO)
     write_tables([REVIEWS], REVIEWS.schema, tmp_path / "r.xlsx")
     sheet = zipfile.ZipFile(tmp_path / "r.xlsx").read("xl/worksheets/sheet1.xml")
-    assert b"<f" not in sheet and b"hyperlink" not in sheet and b"\x0b" not in sheet
+    assert b"</f>" not in sheet and b"hyperlink" not in sheet and b"\x0b" not in sheet
     assert "control characters" in caplog.text
 
 

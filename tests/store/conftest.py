@@ -1,3 +1,5 @@
+import shutil
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -20,12 +22,17 @@ def made_up():
     return reviews
 
 
+@pytest.fixture(scope="session")
+def template(tmp_path_factory, made_up):
+    folder = tmp_path_factory.mktemp("template")
+    Workspace(folder).build(made_up(20))
+    return folder
+
+
 @pytest.fixture
-def workspace(tmp_path, made_up):
+def workspace(tmp_path, template):
     """A workspace of 20 reviews."""
-    built = Workspace(tmp_path / "town")
-    built.build(made_up(20))
-    return built
+    return Workspace(shutil.copytree(template, tmp_path / "town"))
 
 
 @pytest.fixture(scope="session")

@@ -34,12 +34,14 @@ def is_running(pid):
 @contextmanager
 def every_moment(folder, copies):
     """Collect the folder as a kill would leave it, before each file is replaced or removed."""
-    states = []
+    states, touched = [], []
 
     def watched(change):
         def copy_then_change(path, *arguments, **options):
             if folder in path.parents and path.exists():
-                states.append(shutil.copytree(folder, copies / str(len(states))))
+                touched.append(path.parent.name)
+                if touched[-3:] != ["derived"] * 3:  # two of these many stand for the rest
+                    states.append(shutil.copytree(folder, copies / str(len(states))))
             return change(path, *arguments, **options)
 
         return copy_then_change

@@ -69,6 +69,13 @@ def test_exports(workspace, tmp_path, suffix):
     assert workspace.build(tmp_path / f"reviews{suffix}").duplicates == 20
 
 
+def test_a_resolved_date_does_not_make_a_new_review(workspace, tmp_path):
+    recent = [{"user": "u1", "text": "Fine.", "date": "2 days ago"}]
+    workspace.build(recent, as_of="2024-03-25")
+    workspace.export("reviews", tmp_path / "r.csv")
+    assert workspace.build(recent, tmp_path / "r.csv", as_of="2024-03-26").added == 0
+
+
 def test_an_exported_opinion_names_its_review(workspace, tmp_path):
     for what in ("reviews", "opinions"):
         workspace.export(what, tmp_path / f"{what}.json")

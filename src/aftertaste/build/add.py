@@ -85,14 +85,14 @@ def _is_same(new: Manifest, old: Manifest) -> bool:
 def _store_reviews(writer: Writer, inputs: Inputs) -> list[_Stored]:
     known = KnownReviews()
     for part in writer.snapshot.manifest.parts:
-        known.admit(writer.snapshot.read(part.reviews, ["review_id", "digest"]))
+        known.remember(writer.snapshot.read(part.reviews))
     stored = []
     with runner.progress("Reading") as advance:
         for batch in in_batches(map(known.admit, inputs.blocks())):
             stored.append((writer.put("reviews", batch), len(batch)))
             advance(len(batch))
     remark = "had the id of a different review. Both are kept; the later id gains a suffix."
-    inputs.tally.remarks[remark] += known.renamed
+    inputs.tally.remark(known.renamed, remark)
     return stored
 
 

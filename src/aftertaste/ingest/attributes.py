@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 
 from aftertaste import schema
 from aftertaste.errors import AftertasteError
+from aftertaste.ingest.cells import blank_to_null, trim
 from aftertaste.ingest.columns import listed
 from aftertaste.ingest.formats import TextTable
 from aftertaste.ingest.headers import best, rank
-from aftertaste.ingest.reviews import blank_to_null, trim
 from aftertaste.ingest.tally import Tally
 
 # Names and friends are left out: nothing needs them, and they would outlive `forget`.
@@ -63,7 +63,7 @@ def read_items(table: TextTable, tally: Tally) -> pa.Table:
     for cells in _batches(table, item_columns(table), tally):
         for row in cells.to_pylist():
             items.append({f: c and parsers.get(f, str)(c) for f, c in row.items()})
-    tally.remarks["of places with no id, left out."] += sum(not row["item"] for row in items)
+    tally.remark(sum(not row["item"] for row in items), "of places with no id, left out.")
     return pa.Table.from_pylist([row for row in items if row["item"]], schema.ITEMS)
 
 
@@ -74,7 +74,9 @@ def read_checkins(table: TextTable, tally: Tally) -> pa.Table:
     totals: Counter[str] = Counter()
     for cells in _batches(table, columns, tally):
         for row in cells.filter(pc.field("item").is_valid()).to_pylist():
-            counts = re.findall(r": ?(\d{1,9})\b", row["time"] or row["checkin_info"] or "")
+            counts = re.findall(
+                r': ?(\d{1,9})(?=[,}]|"[,\]])', row["time"] or row["checkin_info"] or ""
+            )
             visits = row["date"].count(",") + 1 if row["date"] else sum(map(int, counts))
             totals[row["item"]] += visits
     fields = pa.schema([("item", pa.string()), ("checkins", pa.int64())])

@@ -20,14 +20,12 @@ def plain(header: str) -> str:
 
 
 def is_known(header: str) -> bool:
-    kinds = _patterns().items()
-    return any(rank(kind, role, header) is not None for kind, roles in kinds for role in roles)
+    return len(header) < _LONGEST_HEADER and bool(_any_pattern().fullmatch(_key(header)))
 
 
 def rank(kind: str, role: str, header: str) -> int | None:
     """How well a header names a role in a table of reviews or of items: 0 is best."""
-    key = plain(_REMARK.sub("", header[:_LONGEST_HEADER]))
-    patterns = _patterns()[kind][role]
+    key, patterns = _key(header), _patterns()[kind][role]
     return next((n for n, pattern in enumerate(patterns) if pattern.fullmatch(key)), None)
 
 
@@ -41,6 +39,16 @@ def named_columns(options: ReadOptions) -> dict[str, str]:
     """The columns that the user chose, by role."""
     roles = _patterns()["review"]
     return {r: str(column) for r, column in options.items() if r in roles and column is not None}
+
+
+def _key(header: str) -> str:
+    return plain(_REMARK.sub("", header[:_LONGEST_HEADER]))
+
+
+@cache
+def _any_pattern() -> re.Pattern[str]:
+    ranked = (patterns for roles in _patterns().values() for patterns in roles.values())
+    return re.compile("|".join(pattern.pattern for patterns in ranked for pattern in patterns))
 
 
 @cache

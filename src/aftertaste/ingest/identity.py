@@ -64,6 +64,17 @@ class KnownReviews:
         self._ids_with_content = HashCounter()
         self.renamed = 0
 
+    def remember(self, stored: pa.Table) -> None:
+        """Know a workspace's reviews both as they were read and as they are exported.
+
+        The two differ where a relative date was resolved.
+        """
+        ids, as_read = _hashes(stored["review_id"]), stored["digest"].to_numpy()
+        fields = (stored[name] for name in ("user", "item", "stars", "text", "date"))
+        as_exported = digests(*fields)
+        self._ids.add(ids)
+        self._ids_with_content.add(np.union1d(ids + as_read, ids + as_exported))
+
     def admit(self, reviews: pa.Table) -> pa.Table:
         """Drop the rows that are known, and remember the others.
 

@@ -2,27 +2,24 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import reduce
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from aftertaste import schema
-from aftertaste.ingest import limits
-from aftertaste.ingest.cells import DateColumn, Mask, StarsColumn, shown
+from aftertaste.ingest.cells import as_mask, blank_to_null, shown, trim
 from aftertaste.ingest.columns import ROLES
+from aftertaste.ingest.date_column import DateColumn
+from aftertaste.ingest.faults import faults
 from aftertaste.ingest.formats import Rows, TextTable
 from aftertaste.ingest.identity import HashCounter, content_ids, digests
+from aftertaste.ingest.stars import StarsColumn
 from aftertaste.ingest.tally import Tally
 from aftertaste.read_options import ReadOptions
 
 BATCH = schema.REVIEWS.append(pa.field("digest", pa.uint64()))
 
-_IDS = ("review_id", "user", "item")
-# A cell that was run as a formula, or a long number that was rounded.
-_SPREADSHEET_DAMAGE = r"^(#(NAME\?|REF!|VALUE!|DIV/0!|NUM!|ERROR!|SPILL!)|\d[.,]\d+E\+\d\d)$"
-_TOTALS = r"(?i)^\s*((grand |sub)?totals?|sum|average|합\s*계|총\s*계|총합|소계|평균)\s*:?\s*$"
 _NOBODY = ["손님", "익명", "Anonymous", "anonymous", "A Google User", "A Google user"]
 
 
@@ -62,11 +59,13 @@ class ReviewReader:
         stars, bad_stars = self._stars.read(cells["stars"])
         selected = np.ones(len(rows.lines), bool)
         if only_items is not None:
-            selected = _mask(pc.is_in(cells["item"], only_items))
-            tally.remarks["left out, as their place is not in the category."] += (~selected).sum()
+            selected = as_mask(pc.is_in(cells["item"], only_items))
+            tally.remark((~selected).sum(), "left out, as their place is not in the category.")
 
         kept, problems = selected.copy(), list(rows.broken)
-        for faulty, reason, shown_role in self._faults(cells, rows, stars, bad_stars):
+        short = np.isin(rows.lines, rows.short)
+        found = () if self._every_row else faults(cells, self.columns, short, stars, bad_stars)
+        for faulty, reason, shown_role in found:
             at = np.flatnonzero(faulty & kept)
             values = cells[shown_role].take(at).to_pylist()
             reasons = (reason.format(shown(value)) for value in values)
@@ -75,7 +74,8 @@ class ReviewReader:
         tally.read += int(selected.sum()) + len(rows.broken)
         tally.rejected += len(problems)
         tally.list_problems(self.table.name, problems)
-        tally.remarks["had no valid rating, so their stars are empty."] += (bad_stars & kept).sum()
+        tally.remark((bad_stars & kept).sum(), "had no valid rating, so their stars are empty.")
+        tally.remark((short & kept).sum(), "had fewer cells than the header; the last are empty.")
         if not kept.all():
             cells, stars = {role: c.filter(kept) for role, c in cells.items()}, stars.filter(kept)
         return self._assemble(cells, stars, tally)
@@ -90,57 +90,24 @@ class ReviewReader:
             cells["item"] = pa.repeat(self._item, len(rows.lines))
         return cells
 
-    def _faults(
-        self, cells: dict[str, pa.Array], rows: Rows, stars: pa.Array, bad_stars: Mask
-    ) -> Iterator[tuple[Mask, str, str]]:
-        """Each reason to reject rows: which rows, why, and the role whose cell it quotes."""
-        if self._every_row:
-            return
-        empty = {role: _mask(cells[role].is_null()) for role in ROLES}
-        present = [role for role in ROLES if role in self.columns]
-        owners = [role for role in ("user", "item") if role in present]
-
-        echoes = [pc.equal(cells[role], self.columns[role]) for role in present]
-        if len(echoes) > 1:
-            yield _mask(reduce(pc.and_, echoes)), "repeats the header", "text"
-        nameless = np.logical_and.reduce([empty[role] for role in owners]) & bool(owners)
-        for role in present:
-            if (sparse := nameless if role == "text" else empty["text"]).any():
-                labels = pc.if_else(sparse, cells[role], None)
-                yield _matches(labels, _TOTALS), "is a row of totals", role
-        unrated = np.full(len(rows.lines), "stars" in present) & _mask(stars.is_null())
-        hollow = np.logical_and.reduce(
-            [empty[role] for role in ROLES if role not in ("stars", "date")]
-        )
-        stray = empty["date"] & (not empty["item"].all())  # such as an average below the table
-        yield hollow & (unrated | stray), "has no text, and no rating of a place", "text"
-        yield np.isin(rows.lines, rows.short) & empty["text"], "has too few cells", "text"
-        for role in (role for role in (*_IDS, "text") if role in present):
-            sizes = pc.binary_length(cells[role]).fill_null(0).to_numpy()
-            limit = limits.TEXT_BYTES if role == "text" else limits.ID_BYTES
-            yield sizes > limit, f"has a {role} longer than the limit of {limit:,} bytes", role
-            damaged = _matches(cells[role], _SPREADSHEET_DAMAGE)
-            yield damaged, f"has the {role} {{}}, damaged by a spreadsheet", role
-        yield bad_stars, "has the rating {}, which is not on the scale", "stars"
-
     def _assemble(self, cells: dict[str, pa.Array], stars: pa.Array, tally: Tally) -> pa.Table:
         user, item, text = cells["user"], cells["item"], cells["text"]
         nobody = pc.is_in(user, pa.array(_NOBODY))
         user = pc.if_else(nobody, None, user)
-        tally.remarks["signed as a guest or anonymous, so without a user."] += nobody.true_count
+        tally.remark(nobody.true_count, "signed as a guest or anonymous, so without a user.")
 
         day, is_relative, unreadable = self._dates.read(cells["date"])
         if not self._options.get("as_of"):
             remark = "with a relative date, left empty. Give the day of the export with --as-of."
-            tally.remarks[remark] += is_relative.sum()
-        tally.remarks["with an unreadable date, left empty."] += unreadable.sum()
+            tally.remark(is_relative.sum(), remark)
+        tally.remark(unreadable.sum(), "with an unreadable date, left empty.")
 
         # "2 weeks ago" drifts from one export to the next, so it is no part of the identity.
         digest = digests(user, item, stars, text, pc.if_else(is_relative, None, day))
         ids = cells["review_id"]
         if ids.null_count:
             # Identical rows are different people's unless they name one. "ab**" does not.
-            unsigned = _mask(pc.match_substring(user, "**").fill_null(True))
+            unsigned = as_mask(pc.match_substring(user, "**").fill_null(True))
             repeat = np.zeros(len(digest), np.int64)
             repeat[unsigned] = self._repeats.add(digest[unsigned])
             ids = pc.coalesce(ids, content_ids(digest, repeat))
@@ -157,23 +124,3 @@ def _one_ahead(batches: Iterator[Rows]) -> Iterator[Rows]:
         while rows := coming.result():
             coming = thread.submit(next, batches, None)
             yield rows
-
-
-def trim(cells: pa.Array) -> pa.Array:
-    """An id is the same with spaces around it, and with its accents stored apart."""
-    if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
-        cells = pc.utf8_normalize(cells, "NFC")
-    return pc.utf8_trim(cells, " \t\r\n\xa0\u3000\u200b\ufeff")
-
-
-def blank_to_null(cells: pa.Array) -> pa.Array:
-    blank = pc.or_(pc.utf8_is_space(cells), pc.equal(pc.binary_length(cells), 0))
-    return pc.if_else(blank, None, cells) if blank.true_count else cells
-
-
-def _matches(cells: pa.Array, pattern: str) -> Mask:
-    return _mask(pc.match_substring_regex(cells, pattern))
-
-
-def _mask(flags: pa.Array) -> Mask:
-    return flags.fill_null(False).to_numpy(zero_copy_only=False)

@@ -34,6 +34,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
 }
 _TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet"}
 _TABLE_SUFFIXES |= {".xlsx", ".xlsm", ".xls", ".ods", ".gz", ".bz2", ".xz", ".tar", ".tgz", ".zip"}
+_WORKSPACE_SIGNS = ("manifest.json", "lock", "analyses")
 _DEEPEST_NESTING = 4  # Yelp's download is a tar in a gzip in a zip
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
@@ -98,7 +99,7 @@ def _walk(folder: Path) -> Iterator[Path]:
         if path.is_file() and _may_be_table(path.name):
             yield path
         elif path.is_dir() and not path.is_symlink() and not path.name.startswith("."):
-            is_workspace = (path / "manifest.json").exists() and (path / "reviews").is_dir()
+            is_workspace = sum((path / name).exists() for name in _WORKSPACE_SIGNS) > 1
             yield from () if is_workspace else _walk(path)
 
 

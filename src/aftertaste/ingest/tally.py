@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import SupportsInt
 
 import pyarrow as pa
 
@@ -18,6 +19,11 @@ class Tally:
     remarks: Counter[str] = field(default_factory=Counter)  # on rows that were not rejected
     _problems: list[pa.Table] = field(default_factory=list)
 
+    def remark(self, rows: SupportsInt, saying: str) -> None:
+        """Count rows under a phrase that follows "3 rows"."""
+        if rows:
+            self.remarks[saying] += int(rows)
+
     def list_problems(self, file: str, problems: list[tuple[int, str]]) -> None:
         if problems:
             lines, reasons = zip(*sorted(problems), strict=True)
@@ -30,7 +36,7 @@ class Tally:
 
     def report(self, most: int = 3) -> None:
         """Log the remarks and the first few problems."""
-        for remark, rows in (+self.remarks).items():
+        for remark, rows in self.remarks.items():
             _log.warning("%s %s", f"{rows:,} row{'s' * (rows > 1)}", remark)
         problems = self.problems
         for problem in problems.slice(0, most).to_pylist():

@@ -13,7 +13,7 @@ from aftertaste.errors import AftertasteError
 from aftertaste.ingest import limits
 from aftertaste.ingest.formats.layout import distinct
 from aftertaste.ingest.formats.records import open_records
-from aftertaste.ingest.formats.table import Rows, TextTable
+from aftertaste.ingest.formats.table import Rows, TextTable, as_array
 from aftertaste.ingest.sources import File
 
 _FRAME = "the table"
@@ -73,7 +73,7 @@ def as_text(column: pa.ChunkedArray) -> pa.Array:
         whole = pc.and_(pc.equal(pc.floor(numbers), numbers), pc.less(pc.abs(numbers), 2.0**63))
         integers = numbers.cast(pa.int64(), safe=False).cast(pa.string())
         column = pc.if_else(whole, integers, numbers.cast(pa.string()))
-    return column.cast(pa.string()).combine_chunks()
+    return as_array(column.cast(pa.string()))
 
 
 def _as_rows(tables: Iterable[pa.Table], wanted: Sequence[str]) -> Iterator[Rows]:

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from aftertaste.errors import AftertasteError
-from aftertaste.ingest import limits
 from aftertaste.ingest.headers import is_known, named_columns, plain
 from aftertaste.read_options import ReadOptions
 
@@ -20,16 +18,14 @@ class Layout:
     known: int  # how many of the headers mean something to us
 
 
-def find_layout(name: str, grid: Sequence[Sequence[str]], options: ReadOptions) -> Layout:
-    if max(map(len, grid), default=0) > limits.COLUMNS:
-        raise AftertasteError(f"{name} has more than the limit of {limits.COLUMNS:,} columns.")
+def find_layout(grid: Sequence[Sequence[str]], options: ReadOptions) -> Layout:
     filled = {n: count for n, row in enumerate(grid) if (count := sum(map(_is_filled, row)))}
     if not filled:
         return Layout([], len(grid), 0)
 
     given = [plain(str(column)) for column in named_columns(options).values()]
     hints = {header for header in given if not header.isdecimal() and header != "none"}
-    known = {n: len({c for c in grid[n] if is_known(c) or plain(c) in hints}) for n in filled}
+    known = {n: sum(_is_header(cell, hints) for cell in set(grid[n])) for n in filled}
     # Below a row that is more than a title, a lone known word such as "review" is only data.
     top = list(filled)[:_TITLE_ROWS]
     under_titles = [n for n in top if all(filled[above] == 1 for above in top if above < n)]
@@ -53,6 +49,10 @@ def distinct(headers: Sequence[str]) -> list[str]:
             name = f"{name} ({number})"
         names[name] = None
     return list(names)
+
+
+def _is_header(cell: str, hints: set[str]) -> bool:
+    return is_known(cell) or bool(hints and plain(cell) in hints)
 
 
 def _is_filled(cell: str) -> bool:

@@ -58,8 +58,8 @@ def _leaves(record: dict[Any, Any], prefix: str = "", depth: int = 1) -> Iterato
     for key, value in record.items():
         if isinstance(value, dict) and depth < _DEEPEST_COLUMN:
             yield from _leaves(value, f"{prefix}{key}.", depth + 1)
-        else:
-            yield f"{prefix}{key}"
+        elif not (isinstance(value, list) and value and isinstance(value[0], dict)):
+            yield f"{prefix}{key}"  # a list of records is a table of its own, and no cell
 
 
 def _value(record: Any, name: str) -> Any:

@@ -49,7 +49,7 @@ def open_sheets(file: File, options: ReadOptions) -> list[TextTable]:
 
 def _open_sheet(name: str, grid: list[pa.Array], options: ReadOptions) -> TextTable:
     top = zip(*(column[:TOP_ROWS].fill_null("").to_pylist() for column in grid), strict=True)
-    layout = find_layout(name, list(top), options)
+    layout = find_layout(list(top), options)
     return TextTable(name, "Excel", layout.columns, partial(_read, grid, layout))
 
 

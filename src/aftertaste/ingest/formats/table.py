@@ -28,6 +28,11 @@ class TextTable:
     read: Callable[[Sequence[str]], Iterator[Rows]]  # these columns, from the top on each call
 
 
+def as_array(column: pa.ChunkedArray) -> pa.Array:
+    """Unlike `combine_chunks`, this does not copy a column that is in one piece."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
 def text_columns(names: Sequence[str], rows: Sequence[Sequence[str | None]]) -> dict[str, pa.Array]:
     return {
         name: pa.array([row[position] for row in rows], pa.string())

@@ -45,7 +45,10 @@ class TextFile:
             # A final carriage return may be the first half of a Windows line end.
             end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
             if len(rest) + (chunk.find(b"\n") if end else len(chunk)) > limits.ROW_BYTES:
-                raise self.row_too_long()
+                raise AftertasteError(
+                    f"{self.name} has a line longer than the limit of "
+                    f"{limits.ROW_BYTES // limits.MIB} MiB."
+                )
             if end:
                 yield b"".join([rest, memoryview(chunk)[:end]])
                 rest = b""
@@ -65,11 +68,6 @@ class TextFile:
                 "only the rows that hold those."
             )
         return opening
-
-    def row_too_long(self) -> AftertasteError:
-        return AftertasteError(
-            f"{self.name} has a row longer than the limit of {limits.ROW_BYTES // limits.MIB} MiB."
-        )
 
     def _chunks(self) -> Iterator[bytes]:
         decoder = codecs.getincrementaldecoder(self.encoding)("aftertaste.mark")
