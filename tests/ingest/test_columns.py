@@ -32,6 +32,12 @@ def test_spaces_around_a_header_change_nothing(header, role):
     assert rank("review", role, f"  {header} ") == rank("review", role, header)
 
 
+def test_a_column_of_numbers_is_not_the_text(load, saved):
+    assert load(saved("Review,Comment\n5,Good\n,Bad\n"))["text"] == ["Good", "Bad"]
+    with pytest.raises(AftertasteError, match="no text column"):
+        load(saved("가게,리뷰\n분식집,120\n"))
+
+
 def test_an_id_is_preferred_and_the_name_beside_it_is_kept(load, saved):
     loaded = load(saved("Restaurant,restaurant_id,Author,user id,Review\nSol,r1,Ann,u1,Good\n"))
     assert (loaded["item"], loaded["user"]) == (["r1"], ["u1"])

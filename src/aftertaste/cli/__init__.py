@@ -8,6 +8,7 @@ from typer import Typer
 from aftertaste.cli import evaluate
 from aftertaste.cli.analyze import analyze
 from aftertaste.cli.build import build
+from aftertaste.cli.demo import demo
 from aftertaste.cli.export import export
 from aftertaste.cli.forget import forget
 from aftertaste.cli.printing import note, show_notes
@@ -21,7 +22,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (analyze, build, recommend, export, forget):
+for command in (demo, analyze, build, recommend, export, forget):
     app.command()(command)
 app.add_typer(evaluate.app, name="evaluate")
 

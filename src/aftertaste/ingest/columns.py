@@ -9,6 +9,7 @@ from aftertaste.read_options import ReadOptions
 
 ROLES = ("text", "stars", "user", "item", "date", "review_id")
 _MOST_LISTED = 15
+_COUNT = r"^[0-9., ]*$"
 
 
 class NoTextColumn(AftertasteError):
@@ -33,7 +34,7 @@ def choose_columns(
         return [column for column in table.columns if column not in chosen.values()]
 
     for role in (role for role in ROLES if role not in given):
-        found = best("review", role, free())
+        found = best("review", role, _prose(table, free()) if role == "text" else free())
         if len(found) == 1:
             chosen[role] = found[0]
         elif found and role in essential:
@@ -54,6 +55,10 @@ def choose_columns(
     return chosen
 
 
+def has_text(table: TextTable, options: ReadOptions) -> bool:
+    return options.get("text") in table.columns or bool(_prose(table, table.columns))
+
+
 def describe(table: TextTable, chosen: dict[str, str]) -> str:
     used = [f"{role} = {chosen[role]}" for role in (*ROLES, "item_name") if role in chosen]
     absent = [role for role in ROLES[:-1] if role not in chosen]
@@ -66,6 +71,16 @@ def describe(table: TextTable, chosen: dict[str, str]) -> str:
 def listed(columns: list[str]) -> str:
     names = [name if len(name) <= 40 else name[:39] + "…" for name in columns[:_MOST_LISTED]]
     return ", ".join(names + ["…"] * (len(columns) > _MOST_LISTED))
+
+
+def _prose(table: TextTable, columns: list[str]) -> list[str]:
+    """The candidates for the text, less those such as "Reviews" that only hold numbers."""
+    named = [column for column in columns if rank("review", "text", column) is not None]
+    doubtful = [column for column in named if plain(column) != "text"]
+    cells = table.first_cells(doubtful)
+    counts = {c for c in cells if pc.all(pc.match_substring_regex(cells[c], _COUNT)).as_py()}
+    blank = {c for c in counts if not pc.max(pc.binary_length(cells[c])).as_py()}
+    return [column for column in named if column not in counts - blank]
 
 
 def _place_name(
@@ -86,10 +101,7 @@ def _place_name(
 
 def _is_alias(table: TextTable, column: str, other: str) -> bool:
     """Whether `column` repeats in step with `other`, as a name does with its id."""
-    rows = next(table.read([column, other]), None)
-    if rows is None:
-        return False
-    names, ids = rows.cells[column].to_pylist(), rows.cells[other].to_pylist()
+    names, ids = (cells.to_pylist() for cells in table.first_cells([column, other]).values())
     pairs = set(zip(names, ids, strict=True))
     return len(pairs) == len(set(ids)) == len(set(names)) < len(ids)
 
@@ -114,8 +126,7 @@ def _find(table: TextTable, role: str, wanted: str) -> str | None:
 def _no_text(table: TextTable) -> NoTextColumn:
     if not table.columns:
         return NoTextColumn(f"{table.name} is empty.")
-    rows = next(table.read(table.columns[:100]), None)
-    cells = rows.cells if rows else {}
+    cells = table.first_cells(table.columns[:100])
     spaces = {
         n: pc.sum(pc.count_substring(cells[n], " ")).as_py() for n in cells if not is_known(n)
     }

@@ -18,9 +18,9 @@ import pyarrow.compute as pc
 from aftertaste import schema
 from aftertaste.errors import AftertasteError, unknown
 from aftertaste.ingest import attributes, limits
-from aftertaste.ingest.columns import ROLES, NoTextColumn, choose_columns, describe
+from aftertaste.ingest.columns import ROLES, NoTextColumn, choose_columns, describe, has_text
 from aftertaste.ingest.formats import TextTable, open_file, open_frame
-from aftertaste.ingest.headers import best, named_columns
+from aftertaste.ingest.headers import best
 from aftertaste.ingest.reviews import ReviewReader
 from aftertaste.ingest.sources import File, Source, plain_files
 from aftertaste.ingest.tally import Tally
@@ -192,15 +192,12 @@ class Inputs:
         self._readers.append(reader)
 
     def _companion_kind(self, file: File, table: TextTable) -> str | None:
-        if best("review", "text", table.columns):
-            return None
-        if named_columns(self._options).get("text") and not file.is_member:
-            return None
+        """Only a JSON file, or one in a folder, is taken for anything but reviews."""
+        is_json = table.form.startswith("JSON")
         last_word = re.split(r"[\W_]+", file.stem.lower())[-1]
         for kind, (names, column) in _COMPANIONS.items():
-            is_json = table.form.startswith("JSON")
             fits = (column in table.columns and is_json) if column else file.is_member or is_json
-            if fits and re.fullmatch(names, last_word):
+            if fits and re.fullmatch(names, last_word) and not has_text(table, self._options):
                 return kind
         return None
 

@@ -27,6 +27,11 @@ class TextTable:
     columns: list[str]
     read: Callable[[Sequence[str]], Iterator[Rows]]  # these columns, from the top on each call
 
+    def first_cells(self, columns: Sequence[str]) -> dict[str, pa.Array]:
+        """The top of these columns, to judge what they hold."""
+        rows = next(self.read(columns), None) if columns else None
+        return rows.cells if rows else text_columns(columns, [])
+
 
 def as_array(column: pa.ChunkedArray) -> pa.Array:
     """Unlike `combine_chunks`, this does not copy a column that is in one piece."""
