@@ -73,7 +73,7 @@ def _write(model: nn.Module, feeds: list[Feed], outputs: list[str], path: Path) 
             activation_type=quantization.QuantType.QUInt8,
             per_channel=True,
             reduce_range=True,  # 7-bit weights cannot saturate on processors without VNNI
-            extra_options={"ForceQuantizeNoInputCheck": False},
+            nodes_to_exclude=["/heads.4/Gemm"],  # the evidence: 8 bits would show in the scores
         )
 
 

@@ -83,5 +83,5 @@ def loss_of(
     scored = (packed("scored") + shift("scored")).numpy()
     scores = pooled_scores(outputs.evidence, Spans(*scored.T))
     inside = scores.detach().clamp(*packed("score_ranges").unbind(1))
-    loss += 1.5 * functional.smooth_l1_loss(scores, inside, reduction="sum")
+    loss += 1.2 * functional.smooth_l1_loss(scores, inside, reduction="sum", beta=0.3)
     return loss / len(batch)

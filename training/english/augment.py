@@ -9,7 +9,7 @@ from aftertaste.analysis.pairing import spans_from_tags
 from training.examples import Example, Targets
 
 # After one of these, a word's score is not its own, so it cannot stand in for another.
-_TURNS = {
+TURNS = {
     "not", "n't", "n’t", "nt", "no", "never", "hardly", "wish", "if", "could", "would", "should",
     "too", "than", "less", "used", "expected",
 }  # fmt: skip
@@ -50,7 +50,7 @@ def _slots(row: Targets) -> Iterator[tuple[int, int, tuple[object, ...]]]:
             stop,
             (stop - first, int(row.labels[stop - 1, 0]), row.forms[stop - 1].endswith("s")),
         )
-    turned = row.sentence[[form.lower() in _TURNS for form in row.forms]].tolist()
+    turned = row.sentence[[form.lower() in TURNS for form in row.forms]].tolist()
     scores = dict(
         zip(map(tuple, row.scored.tolist()), row.score_ranges.mean(1).tolist(), strict=True)
     )

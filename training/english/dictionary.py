@@ -16,9 +16,8 @@ from training.english.vectors import MINILM
 _NOT_REVIEWS = ("sst", "vader", "written")
 _IRREGULAR = {
     "was": "be", "is": "be", "are": "be", "has": "have", "does": "do", "ca": "can", "wo": "will",
-    "better": "good", "best": "good", "worse": "bad", "worst": "bad", "men": "man",
-    "cookies": "cookie", "brownies": "brownie", "smoothies": "smoothie", "veggies": "veggie",
-    "leaves": "leaf",
+    "men": "man", "cookies": "cookie", "brownies": "brownie", "smoothies": "smoothie",
+    "veggies": "veggie", "leaves": "leaf",
 }  # fmt: skip
 
 

@@ -12,7 +12,9 @@ from aftertaste.lang.english import English
 from aftertaste.lang.english.spelling import dictionary
 from aftertaste.lang.english.tokenizer import tokenize
 from aftertaste.lang.tokens import Floats, Spans, Tokens
+from aftertaste.schema import CATEGORIES
 from training.english.augment import Noise, recombined
+from training.english.grades import regraded
 from training.english.labelling import soft_labels, word_states
 from training.english.sets import fingerprint, held_out, labelled_sets, unlabelled_reviews
 from training.english.syntax import ENTITIES, TAGS, add_spacy_labels, treebank
@@ -24,6 +26,8 @@ from training.student import Student, train_student, vocabulary_of
 
 app = typer.Typer(pretty_exceptions_enable=False)
 _SHARD = 1500
+_OTHER = CATEGORIES.index("other")
+_CATEGORY_OF_SET = {"aste-laptops": _OTHER, "vader": _OTHER, "memd-other": -1, "dmaste": -1}
 _RESTAURANTS = ("aste", "semeval", "asqp", "mams", "memd")
 
 
@@ -47,6 +51,19 @@ def _save(rows: list[Targets], path: Path) -> None:
 def _load(paths: list[Path]) -> list[Targets]:
     # These are the run's own files.
     return [Targets(**row) for path in paths for row in torch.load(path, weights_only=False)]
+
+
+def _mended(row: Targets, name: str) -> Targets:
+    """Correct what the teacher is known to get wrong: grades, and other goods' categories."""
+    if name in _CATEGORY_OF_SET:
+        row.labels[row.labels[:, 0] >= 0, 0] = _CATEGORY_OF_SET[name]
+    if name == "zomato":
+        # Stars say little of one sentence, and are all that says how to weigh several.
+        sentences = int(row.sentence[-1]) + 1
+        row.score_ranges[0] += np.array([-1, 1]) * 0.6 / sentences
+        again = [0] * min(sentences - 1, 4) + list(range(len(row.scored)))
+        row.scored, row.score_ranges = row.scored[again], row.score_ranges[again]
+    return regraded(row)
 
 
 @app.command()
@@ -116,14 +133,14 @@ def student(
     gold = {name: encode(sets[name], tokenize) for name in ("aste", "aste-laptops", "written")}
     gold["syntax"] = encode(syntax, tokenize)
     soft = {
-        name: _load(sorted(run.glob(f"labels/{name}.*.pt")))
+        name: [_mended(row, name) for row in _load(sorted(run.glob(f"labels/{name}.*.pt")))]
         for name in sorted({path.name.split(".")[0] for path in run.glob("labels/*.pt")})
     }
     everything = [row for rows in (*gold.values(), *soft.values()) for row in rows]
-    noise = Noise([row for row in everything if row.source != "written"])
+    noise = Noise([row for row in everything if row.source not in ("written", "recombined")])
 
     # How often an epoch draws each row of a set; the others' rows, half the time.
-    gold_shares = {"aste": 3, "aste-laptops": 1, "written": 0.16, "syntax": 0.35}
+    gold_shares = {"aste": 3, "aste-laptops": 1, "written": 0.14, "syntax": 0.35}
     soft_shares = {
         "aste": 1,
         "semeval": 2,
@@ -131,7 +148,7 @@ def student(
         "mams": 1,
         "memd": 1,
         "dynasent": 1,
-        "recombined": 0.7,
+        "recombined": 0.4,
     }
     drawn = [(gold[n], share) for n, share in gold_shares.items()] + [
         (rows, soft_shares.get(n, 0.5)) for n, rows in soft.items()

@@ -221,7 +221,7 @@ def labelled_sets(data: Path) -> dict[str, list[Example]]:
         "sst": sst(data / "sst/train.txt"),
         "vader": vader(data / "vader/amazon-snippets.tsv"),
         "zomato": starred(data / "zomato/reviews.parquet"),
-        "written": written_examples(60_000, seed=0),
+        "written": written_examples(200_000, seed=0),
     }
     excluded = held_out(data)
     return {

@@ -43,6 +43,7 @@ _FACES = {
     "positive": (" 😍", " 😋", " 👍", " :)", "❤️", " 🔥", " 😊"),
     "negative": (" 😡", " 🤢", " 👎", " :(", " 😞", " 🙄"),
 }
+_SLOT_GRADES = {"good": (4, 4, 4, 5), "bad": (2, 2, 1), "mild": (4,), "poor": (2,)}
 _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
 _SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}|<(?!3)|>|\[|\]")
 
@@ -71,12 +72,16 @@ def topics() -> dict[str, Topic]:
 
 
 @cache
-def _two_faced() -> set[str]:
-    """Adjectives whose side depends on the feature: cold beer, cold fries."""
-    bad, good = (
-        {word for t in topics().values() for word in t.adjectives[grade]} for grade in (2, 4)
-    )
-    return bad & good
+def _two_faced() -> list[tuple[Topic, int, str]]:
+    """Each use of an adjective whose side depends on the feature: cold beer, cold fries."""
+    uses = [
+        (t, grade, word)
+        for t in topics().values()
+        for grade in (2, 4)
+        for word in t.adjectives[grade]
+    ]
+    bad, good = ({word for _, grade, word in uses if grade == side} for side in (2, 4))
+    return [use for use in uses if use[2] in bad & good]
 
 
 @cache
@@ -105,6 +110,7 @@ class _Clause:
     opinions: list[Span] = field(default_factory=list)
     plural: bool = False
     score: float = 3
+    two_faced: str = ""
 
     def write(self, text: str) -> Span:
         self.example.text += text
@@ -112,10 +118,6 @@ class _Clause:
 
     def adjective(self, grade: int) -> str:
         own = self.topic.adjectives[grade]
-        if (
-            two_faced := [word for word in own if word in _two_faced()]
-        ) and self.rng.random() < 0.3:
-            return self.rng.choice(two_faced)
         return self.rng.choice(
             own if own and self.rng.random() < 0.65 else topics()["any"].adjectives[grade]
         )
@@ -145,9 +147,11 @@ class _Clause:
             self.write(adverb and f"{adverb} ")
             self.opinions.append(self.write(self.adjective(self.grade)))
             self.score = adverb_score(self.grade, adverb)
+        elif slot == "two":
+            self.opinions.append(self.write(self.two_faced))
+            self.score = self.grade
         else:
-            grades = (4, 4, 4, 5) if slot == "good" else (2, 2, 1)
-            self.opinions.append(self.write(self.adjective(self.rng.choice(grades))))
+            self.opinions.append(self.write(self.adjective(self.rng.choice(_SLOT_GRADES[slot]))))
 
 
 def _topic(name: str | None, rng: random.Random) -> Topic:
@@ -166,6 +170,8 @@ def _add_clause(example: Example, rng: random.Random, label: str, pattern: str) 
     clause = _Clause(
         example, rng, _topic(named and named[1], rng), rng.choice((1, 2, 2, 2, 3, 4, 4, 4, 5))
     )
+    if "{two}" in pattern:
+        clause.topic, clause.grade, clause.two_faced = rng.choice(_two_faced())
     start, done, opened = len(example.text), 0, 0
     for slot in _SLOT.finditer(pattern):
         clause.write(pattern[done : slot.start()])

@@ -56,12 +56,8 @@ class Reading:
         return [self.language.lemma(form) for form in self.tokens.forms]
 
     @cached_property
-    def linking(self) -> Flags:
-        """The tokens that only tie a clause to its neighbour."""
-        links = self.role("link")
-        return np.array([form.lower() in links for form in self.tokens.forms], bool)[
-            self.tokens.form
-        ]
+    def lower_forms(self) -> list[str]:
+        return [form.lower() for form in self.tokens.forms]
 
     @cached_property
     def own_words(self) -> tuple[Spans, Ints]:
@@ -94,7 +90,11 @@ class Reading:
         return tagger_for(self.language.code).entities, self.tagged.entity
 
     def role(self, name: str) -> frozenset[str]:
-        return word_classes(self.language.code, "roles")[name]
+        return word_classes(self.language.code, "roles").get(name, frozenset())
+
+    def is_word(self, role: str) -> Flags:
+        words = self.role(role)
+        return np.array([form in words for form in self.lower_forms], bool)[self.tokens.form]
 
     def tagged_as(self, role: str) -> Flags:
         names, tag = self.tags

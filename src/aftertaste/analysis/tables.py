@@ -79,10 +79,10 @@ def _descriptors(reading: Reading, opinions: Spans) -> pa.Array:
 
 def _trimmed(reading: Reading, quotes: Spans) -> Spans:
     """Leave out the conjunction that opens a clause and the comma that closes it."""
-    long = quotes.stop - quotes.first > 2
+    long, link = quotes.stop - quotes.first > 2, reading.is_word("link")
     return Spans(
-        quotes.first + (long & reading.linking[quotes.first]),
-        quotes.stop - (long & reading.linking[quotes.last]),
+        quotes.first + (long & link[quotes.first]),
+        quotes.stop - (long & link[quotes.last]),
     )
 
 

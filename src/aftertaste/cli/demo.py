@@ -35,9 +35,7 @@ def demo(
         report = town.build(
             SAMPLE / "english.csv", SAMPLE / "korean.csv", items=SAMPLE / "places.csv"
         )
-        print(
-            f"\nBuilt a workspace of {report.reviews} reviews. They, their places and their users are made up."
-        )
+        print(f"\nBuilt {report.reviews} reviews. They, their places and their users are made up.")
         for review in _REVIEWS:
             (row,) = analyze_text(Analyzer(), review).to_pylist()
             print(f'\n$ aftertaste analyze "{review}"', *analysis_lines(row), sep="\n")

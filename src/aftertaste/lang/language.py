@@ -4,8 +4,8 @@ categories.toml   lemmas that settle a category: `feature-price`, `opinion-porti
 chunking.txt      the chunk grammar, a pattern a line
 lexicon.tsv       opinion words, each with a grade from -2 to 2
 roles.toml        the tags of a `noun`, an `adjective`, a `mention` and an `ending`; the lemmas
-                  that are a `negator`; the forms that are a `stopword`, or a `link` trimmed off
-                  a quote
+                  that are a `negator`; the forms that are a `stopword`, a `link` trimmed off a
+                  quote, or a `filler` that is no opinion on its own
 model/            the tagger: encoder.onnx, pairs.onnx and vocabulary.json
 """
 

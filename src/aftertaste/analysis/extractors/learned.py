@@ -17,6 +17,7 @@ def learned(reading: Reading) -> Findings:
     features, opinions = _spans(reading)
     keys = [reading.language.feature_key(text) for text in reading.strings(features)]
     named = np.array([key is not None for key in keys], bool)
+    opinions = opinions[opinions.sum(~reading.is_word("filler")) > 0]
     features, keys = features[named], [key for key in keys if key is not None]
 
     found = candidates(reading.tokens, features, opinions)

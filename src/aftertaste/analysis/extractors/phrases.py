@@ -37,7 +37,7 @@ STEPS: dict[str, Callable[[str, Reading], str]] = {
 def preprocessed(reading: Reading, usual: Sequence[str]) -> list[str]:
     """Each form in lower case after the chosen steps, or else the method's `usual` ones."""
     chosen = usual if reading.settings.preprocess is None else reading.settings.preprocess
-    words = [form.lower() for form in reading.tokens.forms]
+    words = reading.lower_forms
     for name, step in STEPS.items():
         if name in chosen:
             words = [word and step(word, reading) for word in words]
