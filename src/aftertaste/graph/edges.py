@@ -35,6 +35,9 @@ class Edges:
     def of(self, source: int) -> slice:
         return slice(self.offsets[source], self.offsets[source + 1])
 
+    def numbers_of(self, source: int) -> Ints:
+        return np.arange(self.offsets[source], self.offsets[source + 1])
+
     def targets_of(self, source: int) -> Ints:
         return self.target[self.of(source)]
 

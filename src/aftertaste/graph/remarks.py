@@ -30,7 +30,7 @@ SPELLINGS = pa.schema([("key", pa.string()), ("spelling", pa.string()), ("uses",
 def flatten(
     analyses: pa.Table, texts: list[str], ratings: np.ndarray, first_review: int
 ) -> tuple[pa.Table, pa.Table]:
-    """The REMARKS of a batch of reviews, and the SPELLINGS of their features."""
+    """The REMARKS of a batch, in the order of its reviews, and the SPELLINGS of their features."""
     opinions, mentions = whole(analyses["opinions"]), whole(analyses["mentions"])
     judged, review = opinions.flatten(), pc.list_parent_indices(opinions).to_numpy()
     own_texts = [texts[row] for row in review.tolist()]
@@ -43,6 +43,7 @@ def flatten(
     strength = np.nan_to_num(abs(judged.field("score").to_numpy(zero_copy_only=False) - 3))
     worded = judged.field("opinion_span").is_valid().to_numpy(zero_copy_only=False)
     merit = _readability(length) + 40 + 15 * np.clip(agreement, -2, 1) + 20 * strength + 30 * worded
+    merit *= np.where(pc.match_substring(quotes, "?").to_numpy(zero_copy_only=False), 0.5, 1)
     from_opinions = [
         review + first_review,
         judged.field("feature").dictionary_encode(),
@@ -68,7 +69,7 @@ def flatten(
         merit.astype(np.uint8),
     ]
     parts = [pa.table(columns, schema=REMARKS) for columns in (from_opinions, from_mentions)]
-    return pa.concat_tables(parts), _spellings(judged, own_texts)
+    return pa.concat_tables(parts).sort_by("review"), _spellings(judged, own_texts)
 
 
 def _positions(values: pa.Array, choices: tuple[str, ...]) -> np.ndarray:

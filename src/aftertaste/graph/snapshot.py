@@ -153,9 +153,18 @@ class Snapshot:
         return [(own @ kind).sorted_indices() for kind in kinds]
 
     @cached_property
+    def feature_axes(self) -> Floats:
+        """The mixtures of features in which items differ most."""
+        return principal_axes(self._item_talk, 64)
+
+    @cached_property
     def item_features(self) -> Floats:
         """What each item is talked about for, as unit vectors."""
-        return embed(tf_idf(self.belongs_to.matrix(self.belongs_to["mentions"])))
+        return unit_rows(self._item_talk @ self.feature_axes)
+
+    @cached_property
+    def _item_talk(self) -> Sparse:
+        return tf_idf(self.belongs_to.matrix(self.belongs_to["mentions"]))
 
     @cached_property
     def visit_axes(self) -> tuple[Floats, Floats]:

@@ -18,7 +18,9 @@ from aftertaste.graph.matrices import Sparse, scaled, strongest_products, tally
 from aftertaste.graph.remarks import NEGATIVE, POSITIVE
 from aftertaste.graph.snapshot import Snapshot
 from aftertaste.lang import LANGUAGES
-from aftertaste.lang.tokens import Floats, Ints
+from aftertaste.lang.tokens import Flags, Floats, Ints
+
+PRAISED_SHARE = 0.6
 
 
 def graph_tables(snapshot: Snapshot) -> dict[str, pa.Table]:
@@ -116,6 +118,10 @@ class Graph:
         return {user: number for number, user in enumerate(self.users["user"].to_pylist())}
 
     @cached_property
+    def feature_numbers(self) -> dict[str, int]:
+        return {key: number for number, key in enumerate(self.features["key"].to_pylist())}
+
+    @cached_property
     def item_ids(self) -> list[str]:
         return self.items["item"].to_pylist()
 
@@ -143,14 +149,29 @@ class Graph:
         return np.bincount(self.review_item + 1, minlength=len(self.items) + 1)[1:].astype(float)
 
     @cached_property
+    def quorum(self) -> Floats:
+        """How many of an item's reviews must say a thing for it to be more than chance."""
+        return 1 + np.sqrt(self.review_counts) // 4
+
+    @cached_property
     def points(self) -> Floats:
         return on_globe(self.items)
 
     @cached_property
     def praise(self) -> Sparse:
-        """Features by items: how many more reviews praise it than criticise it."""
+        """Features by items: where a feature is praised, by how many reviews."""
         edges = self.belongs_to
-        return edges.matrix((edges["positive"] - edges["negative"]).clip(0)).T.tocsr()
+        praised = np.flatnonzero(self.is_praised(slice(None)))
+        shape = len(self.features), len(self.items)
+        return tally(
+            edges.target[praised], edges.source[praised], edges["positive"][praised], shape
+        )
+
+    def is_praised(self, edges: Ints | slice) -> Flags:
+        """Whether a clear majority of the opinions on each BELONGTO edge are positive."""
+        return (
+            self.belongs_to["positive"][edges] > PRAISED_SHARE * self.belongs_to["opinions"][edges]
+        )
 
     def find_item(self, given: str) -> int:
         """An item's number, from its id or from a name that only it has."""

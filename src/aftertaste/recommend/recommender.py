@@ -24,8 +24,8 @@ from aftertaste.recommend.wishes.matching import Match, Matcher
 from aftertaste.recommend.wishes.parsing import parse
 
 MOST_ITEMS = 1000
-LIKENESS_WEIGHT = 20
-STANDING_WEIGHT = 1.0
+LIKENESS_WEIGHT = 25
+STANDING_WEIGHT = 0.7
 STRANGER = -1
 
 

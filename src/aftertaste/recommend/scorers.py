@@ -79,7 +79,7 @@ BLEND = Blend(
     demand=0.65,
     rating=0.2,
 )
-RANKER_SIGNALS = (*BLEND.weights, "audience", "words")
+RANKER_SIGNALS = (*BLEND.weights, "words")
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def _choose(present: Snapshot) -> tuple[str, network.Network | None, str]:
         model = replace(model, network=_fit(lessons))
     names = [name for name in STRATEGIES if lessons or name != "ranker"]
     results = {name: ndcg(trial.rank(model, STRATEGIES[name]), trial.targets) for name in names}
-    strategy = _winner(results)
+    strategy = winner(results)
     figures = ", ".join(f"{name} {result.mean():.3f}" for name, result in results.items())
     used = _DESCRIPTIONS.get(strategy, strategy)
     note = f"Hybrid uses {used} (NDCG@{DEPTH} on held-out reviews: {figures})."
@@ -50,7 +50,7 @@ def _choose(present: Snapshot) -> tuple[str, network.Network | None, str]:
 _DESCRIPTIONS = {"ranker": "a trained ranker", "blend": "a blend, as no ranker beat it"}
 
 
-def _winner(results: dict[str, Floats]) -> str:
+def winner(results: dict[str, Floats]) -> str:
     """A baseline reads no opinions, so it must win by more than chance to be preferred."""
     mean = {name: float(result.mean()) for name, result in results.items()}
     ours = max(("blend", "ranker"), key=lambda name: mean.get(name, 0))

@@ -1,17 +1,20 @@
 """Reasons that hold for an item whoever asks, and for its likeness to another."""
 
+import re
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
 
 from aftertaste.graph.evidence import LIKED, is_dated
+from aftertaste.graph.sets import find
 from aftertaste.graph.stored import Graph
-from aftertaste.lang.tokens import Floats, Ints
+from aftertaste.lang.tokens import Flags, Floats, Ints
 from aftertaste.recommend.reasons.wording import Wording
 from aftertaste.recommend.records import Reason
 
-PRAISED_SHARE = 0.6  # of a feature's opinions, for it to be a reason
+NAME_RARITY = 5.0  # a word that fewer than one item in 150 shares
 RECENT = 0.9  # on the reviews' clock
 FEWEST_RECENT = 10
 
@@ -22,28 +25,34 @@ class ItemReasons:
         self._highlights: dict[int, Reason | None] = {}
 
     def highlight(self, item: int) -> Reason | None:
-        """What the item is best known for."""
+        """What the item is best known for: something specific and well attested, if it can be."""
         if item not in self._highlights:
-            edges = np.arange(*self.graph.belongs_to.offsets[item : item + 2])
-            self._highlights[item] = self.praised("highlight", "highlight", edges, 1)
+            edges = self.graph.belongs_to.numbers_of(item)
+            merit = self.praise(item, edges, lenient=True)
+            self._highlights[item] = self.wording.best_edge("highlight", "highlight", edges, merit)
         return self._highlights[item]
 
-    def praised(
-        self, kind: str, template: str, edges: Ints, weights: Floats | float, **facts: object
-    ) -> Reason | None:
-        """The most telling praise among some BELONGTO edges, each with a weight."""
-        merit = weights * self.praise(edges)
-        if not merit.any():
-            return None
-        return self.wording.of_edge(kind, template, edges[merit.argmax()], **facts)
+    def praise(self, item: int, edges: Ints, lenient: bool = False) -> Floats:
+        """How good a reason each of an item's BELONGTO edges makes.
 
-    def praise(self, edges: Ints) -> Floats:
-        belongs = self.graph.belongs_to
-        positive = belongs["positive"][edges]
-        praised = positive >= PRAISED_SHARE * belongs["opinions"][edges]
-        # A lone voice is weak evidence, however rare the feature.
-        strength = positive**0.5 * positive / (positive + 3)
-        return praised * strength * self.wording.interest[belongs.target[edges]]
+        Praise that is generic or thinly attested makes none or, if `lenient`, a last resort.
+        """
+        belongs, lenience = self.graph.belongs_to, 0.02 * lenient
+        positive, feature = belongs["positive"][edges], belongs.target[edges]
+        merit = self.graph.is_praised(edges) * positive**0.6 * self.wording.rarity[feature]
+        merit *= np.where(positive >= self.graph.quorum[item], 1, lenience)
+        merit *= np.where(self.wording.specific[feature], 1, lenience**2)
+        return np.where(self._is_own_name(item, feature), merit * lenience**3, merit)
+
+    def _is_own_name(self, item: int, features: Ints) -> Flags:
+        """Esther's Kitchen is not known for "esther". A sushi bar's name may still say "sushi"."""
+        numbers = self.graph.feature_numbers
+        words = re.findall(r"\w+", self.wording.name(item).lower())
+        own = np.zeros(len(features), bool)
+        for feature in (numbers[word] for word in words if word in numbers):
+            if self.wording.rarity[feature] > NAME_RARITY:
+                own |= features == feature
+        return own
 
     def edges_to(self, item: int, features: Ints) -> tuple[Ints, Ints]:
         """The item's BELONGTO edges to any of `features`, and their positions in `features`."""
@@ -58,14 +67,14 @@ class ItemReasons:
             and FEWEST_RECENT <= recent[item] < reviews[item]
             and recently_liked[item] > recent[item] / 2
         ):
-            facts = {"liked": recently_liked[item], "reviews": recent[item], "date": since}
+            facts = {"part": recently_liked[item], "reviews": recent[item], "date": since}
             return self.wording.say("popular", "trending", **facts)
         if not liked[item]:
             return None
-        return self.wording.say("popular", "popular", liked=liked[item], reviews=reviews[item])
+        return self.wording.say("popular", "popular", part=liked[item], reviews=reviews[item])
 
     @cached_property
-    def _likes(self) -> tuple[list[Ints], list[Ints], object]:
+    def _likes(self) -> tuple[Sequence[Ints], Sequence[Ints], object]:
         """Each item's reviews and likes, in all and lately, and the first day of "lately"."""
         reviews, size = self.graph.reviews, len(self.graph.items) + 1
         liked = reviews["rating"].to_numpy() >= LIKED
@@ -81,10 +90,11 @@ class ItemReasons:
 
     def likeness(self, item: int, other: int) -> list[Reason | None]:
         """Why `item` is like `other`."""
-        own = np.arange(*self.graph.belongs_to.offsets[other : other + 2])
+        own = self.graph.belongs_to.numbers_of(other)
         edges, found = self.edges_to(item, self.graph.belongs_to.target[own])
+        merit = self.praise(item, edges) * self.praise(other, own[found])
         name = self.wording.name(other)
-        shared = self.praised("similar", "similar", edges, self.praise(own[found]), other=name)
+        shared = self.wording.best_edge("similar", "similar", edges, merit, other=name)
         count, _ = self.shared_admirers(item, np.array([other]))
         visitors = self.wording.say("visitors", "shared-visitors", count=count, other=name)
         return [shared, visitors if count else None]
@@ -101,11 +111,3 @@ class ItemReasons:
         if not strength.any():
             return 0, -1
         return int(users[strength.argmax()]), int(others[found[strength.argmax()]])
-
-
-def find(ascending: Ints, wanted: Ints) -> tuple[Ints, Ints]:
-    """The positions, in each array, of the values that both hold."""
-    at = ascending.searchsorted(wanted)
-    inside = np.flatnonzero(at < len(ascending))
-    found = inside[ascending[at[inside]] == wanted[inside]]
-    return at[found], found

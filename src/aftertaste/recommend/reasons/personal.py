@@ -28,7 +28,7 @@ class PersonalReasons:
         self.features, self.attention = self._first_step("features")
 
     def __call__(self, item: int, credit: Mapping[str, float]) -> list[Reason]:
-        """The strongest causes first. A signal that lowered the score is never given as one."""
+        """The strongest causes, the personal ones first. What lowered the score is never one."""
         by_cause: dict[Callable[[PersonalReasons, int], Reason | None], float] = {}
         for signal, lift in credit.items():
             by_cause[_CAUSES[signal]] = by_cause.get(_CAUSES[signal], 0) + lift
@@ -38,7 +38,7 @@ class PersonalReasons:
             has_room = len(reasons) < MOST_REASONS - 1 or cause is PersonalReasons.feature
             if by_cause[cause] > 0 and has_room and (reason := cause(self, item)):
                 reasons.append(reason)
-        return reasons
+        return sorted(reasons, key=lambda reason: reason.kind == "popular")
 
     def caveat(self, item: int) -> Reason | None:
         """Something that the user cares about, and that most opinions of the item criticise."""
@@ -46,26 +46,25 @@ class PersonalReasons:
         negative, opinions = (
             self.graph.belongs_to[name][edges] for name in ("negative", "opinions")
         )
-        voices = 1 + self.graph.review_counts[item] ** 0.5 // 4
-        criticised = (negative > opinions / 2) & (negative >= voices)
-        concern = (
-            criticised
-            * self.attention[found]
-            * negative
-            * self.wording.interest[self.features[found]] ** 0.25
-        )
-        if not concern.any():
-            return None
-        return self.wording.of_edge("caveat", "caveat", edges[concern.argmax()], "criticism")
+        criticised = (negative > opinions / 2) & (negative >= self.graph.quorum[item])
+        specific = self.wording.specific[self.features[found]]
+        concern = criticised * self.attention[found] * negative * (1 + 3 * specific)
+        return self.wording.best_edge("caveat", "caveat", edges, concern)
 
     def feature(self, item: int) -> Reason | None:
-        edges, found = self.general.edges_to(item, self.features)
-        return self.general.praised("feature", "feature", edges, self.attention[found])
+        return self._praised(item, "feature", self.features, self.attention)
 
     def related_feature(self, item: int) -> Reason | None:
         features, attention = self._first_step("similar-features")
+        unwritten = ~np.isin(features, self.graph.focuses_on.targets_of(self.user))
+        return self._praised(
+            item, "related-feature", features, attention * unwritten
+        ) or self.feature(item)
+
+    def _praised(self, item: int, template: str, features: Ints, weights: Floats) -> Reason | None:
         edges, found = self.general.edges_to(item, features)
-        return self.general.praised("feature", "related-feature", edges, attention[found])
+        merit = weights[found] * self.general.praise(item, edges)
+        return self.wording.best_edge("feature", template, edges, merit)
 
     def visitors(self, item: int) -> Reason | None:
         count, other = self.general.shared_admirers(item, self.liked)
@@ -125,9 +124,7 @@ class PersonalReasons:
 
 _CAUSES: dict[str, Callable[[PersonalReasons, int], Reason | None]] = {
     **dict.fromkeys(("features", "words"), PersonalReasons.feature),
-    **dict.fromkeys(
-        ("taste", "walk", "audience", "item-knn", "ease", "als"), PersonalReasons.visitors
-    ),
+    **dict.fromkeys(("taste", "walk", "item-knn", "ease", "als"), PersonalReasons.visitors),
     "similar-features": PersonalReasons.related_feature,
     "similar-users": PersonalReasons.peers,
     "similar-items": PersonalReasons.resembles,

@@ -5,7 +5,8 @@ import numpy as np
 from aftertaste.graph.remarks import MENTIONED, NEGATIVE, NEUTRAL, POSITIVE
 from aftertaste.recommend.reasons.items import ItemReasons
 from aftertaste.recommend.records import Reason
-from aftertaste.recommend.wishes.matching import Avoided, Match, Support, Wanted
+from aftertaste.recommend.wishes.matching import Avoided, Match, Wanted
+from aftertaste.recommend.wishes.support import Support
 
 # Which tone to quote first, by what the reason says.
 _IN_FAVOUR, _AGAINST = (POSITIVE, MENTIONED, NEUTRAL), (NEGATIVE, POSITIVE, NEUTRAL, MENTIONED)
@@ -34,7 +35,8 @@ def _wanted(general: ItemReasons, part: Wanted, item: int) -> Reason | None:
     if part.listed[item]:
         return general.wording.say("wish", "wish-listed", wish=part.text)
     edges, _ = general.edges_to(item, part.related)
-    return general.praised("wish", "wish-related", edges, 1, wish=part.text)
+    merit = general.praise(item, edges, lenient=True)
+    return general.wording.best_edge("wish", "wish-related", edges, merit, wish=part.text)
 
 
 def _avoided(general: ItemReasons, part: Avoided, item: int) -> Reason | None:
@@ -64,5 +66,5 @@ def _quoting(
     feature = graph.remarks["feature"][remark]
     key = graph.features["key"][feature].as_py() if feature >= 0 else None
     counts = {name: int(counts[item]) for name, counts in support.counts.items()}
-    reviews = int(graph.review_counts[item])
-    return general.wording.say(kind, template, key, remark, wish=text, reviews=reviews, **counts)
+    counts |= {"part": counts["mentions"], "reviews": int(graph.review_counts[item])}
+    return general.wording.say(kind, template, key, remark, wish=text, **counts)

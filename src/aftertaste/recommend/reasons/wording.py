@@ -5,18 +5,15 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from aftertaste.graph.matrices import rarity
 from aftertaste.graph.stored import Graph
 from aftertaste.lang import LANGUAGES
 from aftertaste.lang.datafiles import data_folder
-from aftertaste.lang.tokens import Floats
+from aftertaste.lang.tokens import Flags, Floats, Ints
 from aftertaste.recommend.records import Reason
 from aftertaste.schema import CATEGORIES
-
-GENERIC_WEIGHT = 1e-3
 
 
 class Wording:
@@ -34,13 +31,24 @@ class Wording:
         **facts: object,
     ) -> Reason:
         """A reason of some `kind`, quoting a `remark` if one is given."""
-        text = self._data["reasons"][template].format(**facts)
+        counts = self._data["counts"]
+        phrasing = self._data["reasons"][template]
+        # A count of one has wording of its own: "its one opinion", not "1 of 1 opinions".
+        phrases = {
+            name: forms["one" if facts[forms["of"]] == 1 else "many"].format(**facts)
+            for name, forms in counts.items()
+            if f"{{{name}}}" in phrasing
+        }
+        text = phrasing.format(**facts, **phrases)
         return Reason(kind, text, feature, *(self.graph.quote(remark) if remark >= 0 else ()))
 
-    def of_edge(
-        self, kind: str, template: str, edge: int, side: str = "praise", /, **facts: object
-    ) -> Reason:
-        """A reason from the counts of a BELONGTO edge, quoting its praise or its criticism."""
+    def best_edge(
+        self, kind: str, template: str, among: Ints, merit: Floats, /, **facts: object
+    ) -> Reason | None:
+        """A reason from the BELONGTO edge of most merit. Only a caveat quotes criticism."""
+        if not merit.any():
+            return None
+        edge, side = among[merit.argmax()], "criticism" if kind == "caveat" else "praise"
         edges, features = self.graph.belongs_to, self.graph.features
         feature = int(edges.target[edge])
         key, label = features["key"][feature].as_py(), features["label"][feature].as_py()
@@ -55,13 +63,17 @@ class Wording:
         return self.graph.item_names[item] or self.graph.item_ids[item]
 
     @cached_property
-    def interest(self) -> Floats:
-        """How much each feature tells a reader: rare ones most, generic ones next to nothing."""
-        features, edges = self.graph.features, self.graph.belongs_to
-        generic = pa.array([key for code in LANGUAGES for key in _read(code)["generic"].split()])
-        weight = np.where(pc.is_in(features["key"], generic).to_numpy(), GENERIC_WEIGHT, 1)
-        weight[: len(CATEGORIES)] *= GENERIC_WEIGHT**0.5
-        return weight * rarity(edges.matrix(edges["mentions"]))
+    def rarity(self) -> Floats:
+        """Of each feature, among the items."""
+        edges = self.graph.belongs_to
+        return rarity(edges.matrix(edges["mentions"]))
+
+    @cached_property
+    def specific(self) -> Flags:
+        """Of each feature: it is no category, and not made of general words alone."""
+        words = "|".join(word for code in LANGUAGES for word in _read(code)["generic"].split())
+        general = pc.match_substring_regex(self.graph.features["key"], f"^(({words})s? ?)+$")
+        return ~general.to_numpy() & (np.arange(len(general)) >= len(CATEGORIES))
 
 
 def _read(code: str) -> dict[str, Any]:

@@ -19,7 +19,6 @@ SIGNALS: dict[str, Callable[[Snapshot], Path]] = {
     "words": relations.words,
     "taste": taste.taste,
     "walk": context.walk,
-    "audience": context.audience,
     "category": context.category,
     "nearby": context.nearby,
 }

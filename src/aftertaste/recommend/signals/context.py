@@ -15,8 +15,7 @@ from aftertaste.graph.matrices import (
     unit_rows,
 )
 from aftertaste.graph.snapshot import Snapshot
-from aftertaste.lang.tokens import Floats
-from aftertaste.recommend.signals.baselines import KEPT, als
+from aftertaste.recommend.signals.baselines import KEPT
 from aftertaste.recommend.signals.path import Path, history, likes
 
 ITEMS_A_DISTRICT = 20, 150  # two scales: a few streets, and a part of town
@@ -30,21 +29,9 @@ def walk(past: Snapshot) -> Path:
     return shares(likes(past)), strongest_products(shares(visits.T.tocsr()), onward, KEPT)
 
 
-def audience(past: Snapshot) -> Path:
-    """How much a user resembles an item's recent visitors. A few are enough, as for a new item."""
-    return _resemblance(past, als(past)[0])
-
-
 def category(past: Snapshot) -> Path:
     kinds = tf_idf(past.evidence.item_categories)
     return shares(likes(past)) @ kinds, kinds.T.tocsr()
-
-
-def _resemblance(past: Snapshot, users: Floats) -> Path:
-    recent = history(past, 0.15)
-    users = unit_rows(users)
-    users = users - recent.sum(axis=1) @ users / max(recent.sum(), 1)
-    return users, (recent.T @ users).T / (recent.sum(axis=0) + 3)
 
 
 def nearby(past: Snapshot) -> Path:

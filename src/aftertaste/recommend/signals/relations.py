@@ -4,21 +4,19 @@ import numpy as np
 
 from aftertaste.graph.matrices import (
     Sparse,
-    principal_axes,
-    rarity,
     scaled,
     shares,
     strongest,
-    tf_idf,
+    tally,
     unit_rows,
 )
 from aftertaste.graph.snapshot import Snapshot
 from aftertaste.recommend.signals.path import Path, likes
 
-FEATURES_A_USER = 60
-FEATURES_AN_ITEM = 200
+FEATURES_A_USER = 150
+ITEMS_A_FEATURE = 300
 CRITICISM_WEIGHT = 1.5
-MENTION_WEIGHT = 0.3
+MENTION_WEIGHT = 0.6
 
 
 def features(past: Snapshot) -> Path:
@@ -39,14 +37,14 @@ def similar_users(past: Snapshot) -> Path:
     """User, USIMILAR, user, and the items that they liked."""
     alike = past.similar_users
     closeness = alike.matrix((0.25 * alike["features"] + 0.75 * alike["visits"]).clip(0) ** 2)
-    return closeness, scaled(likes(past, 0.15), columns=past.demand**0.25)
+    return closeness, scaled(likes(past, 0.15), columns=past.demand**0.4)
 
 
 def similar_items(past: Snapshot) -> Path:
     """User, the items that they liked, SSIMILAR, item."""
     alike = past.similar_items
     closeness = 0.25 * alike["features"] + 0.6 * alike["visitors"] + 0.15 * alike["categories"]
-    return likes(past), scaled(alike.matrix(closeness.clip(0)), columns=past.demand**0.7)
+    return likes(past), scaled(alike.matrix(closeness.clip(0)), columns=past.demand**0.9)
 
 
 def attention(past: Snapshot) -> Sparse:
@@ -63,25 +61,26 @@ def appeal(past: Snapshot) -> Sparse:
         edges.matrix(edges["opinions"]).sum(axis=0) + 1
     )
     balance += MENTION_WEIGHT * (edges["mentions"] - edges["opinions"]) * usual[edges.target]
-    known_for = edges.matrix(np.sign(balance) * np.sqrt(abs(balance)))
-    known_for = unit_rows(strongest(scaled(known_for, columns=rarity(known_for)), FEATURES_AN_ITEM))
-    return scaled(known_for, rows=past.demand**0.5).T.tocsr()
+    known_for = scaled(
+        edges.matrix(balance), rows=past.demand**0.9 / (past.by_item() + 10)
+    ).T.tocsr()
+    # A feature that is said everywhere counts for less, and so does one that is hardly said.
+    spread = abs(known_for).sum(axis=1)
+    usual_spread = np.median(spread[spread > 0]) if spread.any() else 1
+    return strongest(scaled(known_for, rows=(spread + 5 * usual_spread) ** -0.5), ITEMS_A_FEATURE)
 
 
 def concerns(past: Snapshot) -> Path:
     """From -1 to 0: how far an item is blamed for the very things that a user complains of."""
     focus, edges = past.focuses_on, past.belongs_to
     complaints = focus.matrix(focus["attention"] * (focus["polarity"] < 0))
-    blame = edges.matrix(edges["polarity"].clip(max=0))
-    return shares(strongest(complaints, FEATURES_A_USER)), strongest(
-        blame, FEATURES_AN_ITEM
-    ).T.tocsr()
+    blame = tally(
+        edges.target, edges.source, edges["polarity"].clip(max=0), (edges.targets, past.shape[1])
+    )
+    return shares(strongest(complaints, FEATURES_A_USER)), blame
 
 
 def words(past: Snapshot) -> Path:
-    edges = past.belongs_to
-    talk = tf_idf(edges.matrix(edges["mentions"]))
-    axes = principal_axes(talk, 64)
-    return unit_rows(past.focuses_on.matrix(past.focuses_on["attention"]) @ axes), unit_rows(
-        talk @ axes
-    ).T
+    """The cosine between all that a user writes about and all that is written of an item."""
+    attended = past.focuses_on.matrix(past.focuses_on["attention"])
+    return unit_rows(attended @ past.feature_axes), past.item_features.T

@@ -1,68 +1,94 @@
 """Learn which item a user picks among those that others picked at the same time.
 
-Comparing visits of one moment cancels fashion, so what is left is taste. Both the user's history
-and the item are described by identity, categories, districts and features, so a new item has a
-vector from its first reviews on.
+Comparing visits of one moment cancels fashion, so what is left is taste. An item is described by
+its identity, categories, districts and features, so a new one has a vector from its first reviews
+on. A user is described by the items that they visited and the features that they wrote about.
 """
 
 import numpy as np
 from scipy import sparse
 
-from aftertaste.graph.matrices import Sparse, scaled, strongest, tf_idf
+from aftertaste.graph.matrices import (
+    Sparse,
+    principal_axes,
+    scaled,
+    strongest,
+    tally,
+    tf_idf,
+    unit_rows,
+)
 from aftertaste.graph.snapshot import Snapshot
 from aftertaste.lang.tokens import Floats, Ints
 from aftertaste.recommend.signals.context import districts
 from aftertaste.recommend.signals.path import Path
 
 WIDTH = 48
-EPOCHS = 3
+EPOCHS = 4
 RIVALS = 256  # visits compared with each other
 MOST_STEPS = 400  # a step touches every item, so more visits make steps larger and not more
 FEWEST_VISITS = 2000
 LONGEST_HISTORY = 100
-LEARNING_RATE = 0.15
-PENALTY = 0.01
-DAMPING = 0.75  # 1 would average a history and 0 would add it up
-FEATURES_AN_ITEM = 30
-FEATURE_WEIGHT = 1.0
+LEARNING_RATE = 0.1
+PENALTY = 0.025
+DAMPING = 0.8  # 1 would average a history and 0 would add it up
 
 
 def taste(past: Snapshot) -> Path:
-    weight = np.interp(past.rating, [1, 4], [0.5, 1]) * past.fading(0.5)
-    histories = strongest(past.by_visit(weight), LONGEST_HISTORY)
     visits = np.flatnonzero(np.append(past.by_user(), 0)[past.user] > 1)
     if len(visits) < FEWEST_VISITS:
         return np.zeros((past.shape[0], 1), np.float32), np.zeros((1, past.shape[1]), np.float32)
 
-    descriptions = _describe(past)
+    recency = past.fading(0.5).astype(np.float32)
+    weights = np.interp(past.rating, [1, 4], [0.5, 1]) * recency
+    histories = strongest(past.by_visit(weights), LONGEST_HISTORY)
+    importance = np.minimum(1, (past.by_user()[past.user] / 15) ** -0.5) * recency
+    descriptions = _describe_items(past)
+    talk = _describe_reviews(past) * recency[:, None]
+    all_talk = tally(past.user, np.arange(len(talk)), 1, (past.shape[0], len(talk))) @ talk
+    volume = past.by_user(recency)
+
     random = np.random.default_rng(0)
-    asking, offering = random.standard_normal((2, descriptions.shape[1], WIDTH), np.float32) * 0.03
-    energies = np.full((2, descriptions.shape[1], 1), 0.05, np.float32)
-    importance = np.minimum(1, (past.by_user()[past.user] / 15) ** -0.5) * past.fading(0.5)
+    sizes = descriptions.shape[1], talk.shape[1], descriptions.shape[1]
+    learned = [0.03 * random.standard_normal((size, WIDTH), np.float32) for size in sizes]
+    energies = [np.full((size, 1), 0.05, np.float32) for size in sizes]
+    visited, written, offered = learned
     steps = _schedule(visits[np.argsort(past.evidence.clock[past.visits[visits]])], random)
     for done, step in enumerate(steps):
-        user, item = past.user[step.ravel()], past.item[step.ravel()]
-        others, chosen = _damped(_without(histories[user], item)), descriptions[item]
+        rows = step.ravel()
+        user, item = past.user[rows], past.item[rows]
+        # The visit to be predicted, and its words, are taken out of the user's description.
+        went = _damped(_without(histories[user], item))
+        said = (all_talk[user] - talk[rows]) * _damping(volume[user] - recency[rows])[:, None]
+        chosen = descriptions[item]
         to_users, to_items = _gradients(
-            others @ (descriptions @ asking), chosen @ offering, importance[step]
+            went @ (descriptions @ visited) + said @ written, chosen @ offered, importance[step]
         )
-        gradients = descriptions.T @ (others.T @ to_users), chosen.T @ to_items
+        gradients = descriptions.T @ (went.T @ to_users), said.T @ to_users, chosen.T @ to_items
         rate = LEARNING_RATE * min(1, 2 * (1 - done / len(steps)))
-        for vectors, gradient, energy in zip((asking, offering), gradients, energies, strict=True):
+        for vectors, gradient, energy in zip(learned, gradients, energies, strict=True):
             gradient += PENALTY * vectors
             energy += (gradient**2).mean(axis=1, keepdims=True)  # AdaGrad
             vectors -= rate / np.sqrt(energy) * gradient
-    return _damped(histories) @ (descriptions @ asking), (descriptions @ offering).T
+
+    users = _damped(histories) @ (descriptions @ visited)
+    return users + all_talk * _damping(volume)[:, None] @ written, (descriptions @ offered).T
 
 
-def _describe(past: Snapshot) -> Sparse:
+def _describe_items(past: Snapshot) -> Sparse:
     parts = [
         0.5 * sparse.eye_array(past.shape[1]),
         tf_idf(past.evidence.item_categories),
         districts(past),
-        FEATURE_WEIGHT * past.item_features,
+        past.item_features,
     ]
     return sparse.hstack([sparse.csr_array(p) for p in parts], format="csr", dtype=np.float32)
+
+
+def _describe_reviews(past: Snapshot) -> Floats:
+    """Each visit's features, along the axes on which users differ most."""
+    axes = principal_axes(past.focuses_on.matrix(past.focuses_on["attention"]), 64)
+    talk = unit_rows(tf_idf(past.evidence.stances.mentions[past.visits]) @ axes)
+    return talk - talk.mean(axis=0)
 
 
 def _schedule(visits: Ints, random: np.random.Generator) -> list[Ints]:
@@ -73,14 +99,17 @@ def _schedule(visits: Ints, random: np.random.Generator) -> list[Ints]:
 
 
 def _without(histories: Sparse, item: Ints) -> Sparse:
-    """Take from each history the visit that it is to predict."""
     kept = histories.indices != np.repeat(item, np.diff(histories.indptr))
     histories.data *= kept
     return histories
 
 
 def _damped(histories: Sparse) -> Sparse:
-    return scaled(histories, rows=(histories.sum(axis=1) + 1) ** -DAMPING)
+    return scaled(histories, rows=_damping(histories.sum(axis=1)))
+
+
+def _damping(volume: Floats) -> Floats:
+    return (volume + 1) ** -DAMPING
 
 
 def _gradients(users: Floats, items: Floats, importance: Floats) -> tuple[Floats, Floats]:

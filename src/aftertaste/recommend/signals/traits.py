@@ -8,7 +8,6 @@ import numpy as np
 
 from aftertaste.graph.snapshot import Snapshot
 from aftertaste.lang.tokens import Floats
-from aftertaste.schema import CATEGORIES
 
 NEW = 0.06  # an item is new up to this age
 
@@ -57,7 +56,6 @@ def traits(past: Snapshot) -> tuple[Floats, Floats]:
         np.log(past.item_age + 0.01),
         _latest(past, past.item, past.shape[1]),
         *audience,
-        *_reputation(past),
     ]
     return np.stack(users, axis=1, dtype=np.float32), np.stack(items, axis=1, dtype=np.float32)
 
@@ -71,10 +69,3 @@ def _latest(past: Snapshot, owner: np.ndarray, owners: int) -> Floats:
     ages = np.ones(owners + 1)
     np.minimum.at(ages, owner, past.age)
     return np.log(ages[:owners] + 0.005)
-
-
-def _reputation(past: Snapshot) -> Floats:
-    """Each item's polarity in food, service, price and ambience."""
-    edges = past.belongs_to
-    wanted = [CATEGORIES.index(name) for name in ("food", "service", "price", "ambience")]
-    return edges.matrix(edges["polarity"])[:, wanted].toarray().T

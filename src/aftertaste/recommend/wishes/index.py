@@ -1,14 +1,15 @@
 """An inverted index from words to the remarks that hold them, and to the items that they name."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from aftertaste.graph.edges import Edges, whole
 from aftertaste.graph.evidence import BATCH, Evidence
 from aftertaste.graph.matrices import Sparse, tally
+from aftertaste.graph.sets import union
 from aftertaste.lang import LANGUAGES, lemmas
 from aftertaste.lang.datafiles import word_classes
 from aftertaste.lang.tokens import Ints
@@ -81,7 +82,7 @@ def _postings(cells: Ints, owner: Ints, terms: int) -> Sparse:
     """Terms by rows, where each row holds the terms of its owner."""
     owners = max(cells[:, 1].max(initial=0), owner.max(initial=0)) + 1
     rows = tally(owner, np.arange(len(owner)), 1, (owners, len(owner)))
-    postings = tally(*cells.T, 1, (terms, owners)) @ rows
+    postings = tally(cells[:, 0], cells[:, 1], 1, (terms, owners)) @ rows
     postings.sort_indices()
     return postings
 
@@ -101,6 +102,8 @@ class Index:
         return self._union(self._items, terms)
 
     def _union(self, postings: Edges, terms: frozenset[str]) -> Ints:
-        found = pc.indices_nonzero(pc.is_in(self._terms, pa.array(terms, pa.string())))
-        rows = [postings.targets_of(term) for term in found.to_pylist()]
-        return np.unique(np.concatenate([postings.target[:0], *rows]))
+        return union(*(postings.targets_of(self._numbers[t]) for t in terms if t in self._numbers))
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {term: number for number, term in enumerate(self._terms.to_pylist())}

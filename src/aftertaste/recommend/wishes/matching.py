@@ -2,66 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
 
 import numpy as np
 
 from aftertaste.graph.remarks import MENTIONED, NEGATIVE, NEUTRAL, POSITIVE
+from aftertaste.graph.sets import intersection, union
 from aftertaste.graph.stored import Graph
 from aftertaste.lang.tokens import Flags, Floats, Ints
 from aftertaste.recommend.records import Understood
 from aftertaste.recommend.wishes.index import Index
 from aftertaste.recommend.wishes.parsing import Phrase, Wish, Word
+from aftertaste.recommend.wishes.support import Support
 
-MENTION_WEIGHT = 0.5
-CRITICISM_WEIGHT = 1.0
-LISTING_WEIGHT = 0.05  # being named or filed so is worth praise in this share of the reviews
-SMOOTHING = 20  # average reviews imagined beside an item's own
-FLOOR = 0.1  # the lift of an item that nobody praises for it
-WHOLE, WORDS, RELATED, APPROVAL, CONTRARY = 0.4, 0.5, 0.3, 0.5, 0.3
-AVOIDANCE = 1.5
+# The weights of the log lifts, fitted on wishes made from held-out reviews.
+WHOLE, HEAD, MODIFIERS, RELATED, CONTRARY = 0.35, 0.5, 0.2, 0.4, 0.15
+APPROVAL, AVOIDANCE = 0.4, 1.5
+LISTING_WEIGHT = 0.1  # being named or filed so is worth praise in this share of the reviews
+SMOOTHING = 10  # silent reviews imagined beside an item's own
 RELATED_COSINE = 0.7
-
-
-@dataclass(frozen=True)
-class Support:
-    """Some remarks, counted by item. A review counts once, on the side that it leans to."""
-
-    graph: Graph
-    remarks: Ints
-
-    @cached_property
-    def item(self) -> Ints:
-        """Of each remark."""
-        return self.graph.review_item[self.graph.remarks["review"][self.remarks]]
-
-    @cached_property
-    def counts(self) -> dict[str, Floats]:
-        tone = self.graph.remarks["tone"][self.remarks]
-        reviews, own = np.unique(self.graph.remarks["review"][self.remarks], return_inverse=True)
-        judged = tone != MENTIONED
-        balance = np.bincount(own, (tone - NEUTRAL) * judged)
-        kinds = {
-            "mentions": np.ones(len(reviews)),
-            "opinions": np.bincount(own, judged) > 0,
-            "positive": balance > 0,
-            "negative": balance < 0,
-        }
-        item, size = self.graph.review_item[reviews] + 1, len(self.graph.items) + 1
-        return {name: np.bincount(item, flags, size)[1:] for name, flags in kinds.items()}
-
-    @property
-    def gain(self) -> Floats:
-        positive, negative = self.counts["positive"], self.counts["negative"]
-        plain = self.counts["mentions"] - positive - negative
-        return (positive - CRITICISM_WEIGHT * negative + MENTION_WEIGHT * plain).clip(0)
-
-    @property
-    def criticised(self) -> Flags:
-        return self.counts["negative"] > self.counts["positive"]
-
-    def toned(self, *tones: int) -> Ints:
-        return self.remarks[np.isin(self.graph.remarks["tone"][self.remarks], tones)]
 
 
 @dataclass(frozen=True)
@@ -116,7 +74,7 @@ class Matcher:
             return None
 
         nothing = np.zeros(len(self.graph.items))
-        scores = sum((part.scores for part in [*wanted, *avoided]), nothing)
+        scores = sum([p.scores for p in wanted] + [p.scores for p in avoided], nothing)
         if wanted or missed:
             fits = sum((part.met for part in wanted), nothing) > 0
         else:
@@ -135,20 +93,23 @@ class Matcher:
         listings = [self._listed(word) for word in phrase.words]
         listed = np.logical_and.reduce(listings)
         related = self._related(self._feature(whole, phrase.words[-1]))
-        related_lift = self._lift(self.graph.praise[related].sum(axis=0))
+        related_praise = self.graph.praise[related].sum(axis=0)
+        related_lift = self._lift(related_praise)
 
-        lifts = [self._lift(s.gain, named) for s, named in zip(each, listings, strict=True)]
-        counts = head.counts
+        *modifiers, head_lift = map(self._lift, (support.gain for support in each), listings)
+        positive, negative = head.counts["positive"], head.counts["negative"]
         scores = (
-            WHOLE * np.log(FLOOR + self._lift(whole.gain, listed))
-            + WORDS * np.log(FLOOR + np.array(lifts)).mean(axis=0)
-            + RELATED * np.log(FLOOR + related_lift)
-            + APPROVAL
-            * np.log((counts["positive"] + 2) / (counts["positive"] + counts["negative"] + 3))
+            WHOLE * np.log1p(self._lift(whole.gain, listed))
+            + HEAD * np.log1p(head_lift)
+            + MODIFIERS * np.log1p(modifiers or [head_lift]).mean(axis=0)
+            + RELATED * np.log1p(related_lift)
             - CONTRARY * np.log1p(self._lift(contrary.counts["mentions"]))
+            + APPROVAL * np.log((positive + 1) / (positive + negative + 1))
         )
         outspoken = contrary.counts["mentions"] > whole.counts["mentions"]
-        supported = (head.gain > 0) | listed | (related_lift > 2)
+        supported = (
+            (head.gain > 0) | listed | (related_lift > 1.5) & (related_praise > self.graph.quorum)
+        )
         met = supported & ~(whole.criticised | head.criticised | outspoken)
         return Wanted(
             phrase.text, whole, phrase.words[-1].text, head, contrary, related, listed, met, scores
@@ -158,17 +119,23 @@ class Matcher:
         whole = Support(self.graph, _common(rows, phrase.words))
         present, absent = whole.remarks, self._contrary(phrase, rows).remarks
         head = Support(self.graph, rows[phrase.words[-1]])
-        unwelcome = len(head.toned(NEGATIVE)) > len(head.toned(POSITIVE)) / 2
-        if unwelcome and self._feature(head, phrase.words[-1]) is not None:
+        feature = self._feature(head, phrase.words[-1])
+        thing = None if feature is None else head.on(feature)
+        if thing and len(thing.toned(NEGATIVE)) > len(thing.toned(POSITIVE)) / 2:
             # A nuisance, such as a wait. To praise one is to say that it was slight.
-            present = np.union1d(whole.toned(NEUTRAL, MENTIONED), head.toned(NEGATIVE))
-            absent = np.union1d(absent, head.toned(POSITIVE))
+            unjudged = intersection(whole.remarks, thing.toned(NEUTRAL, MENTIONED))
+            present = union(unjudged, whole.toned(NEGATIVE), thing.toned(NEGATIVE))
+            absent = union(absent, thing.toned(POSITIVE))
         found, spared = Support(self.graph, present), Support(self.graph, absent)
         listed = np.logical_and.reduce([self._listed(word) for word in phrase.words])
-        lift = self._lift(found.counts["mentions"], listed)
-        relief = self._lift(spared.counts["mentions"])
-        prominent = listed | (lift >= 1) & (found.counts["mentions"] > spared.counts["mentions"])
-        scores = CONTRARY * np.log1p(relief) - AVOIDANCE * np.log1p(lift)
+        named, denied = found.counts["mentions"], spared.counts["mentions"]
+        # One review that names it proves little, so the lift starts from a doubt of one.
+        scores = CONTRARY * np.log1p(self._lift(denied)) - AVOIDANCE * np.log1p(
+            self._lift(named, listed, doubt=1)
+        )
+        prominent = listed | (self._lift(named) >= 0.5) & (named > denied) & (
+            named >= self.graph.quorum
+        )
         return Avoided(phrase.text, found, spared, prominent, scores)
 
     def _contrary(self, phrase: Phrase, rows: dict[Word, Ints]) -> Support:
@@ -177,7 +144,7 @@ class Matcher:
             _common(rows | {word: self.index.remarks(word.opposites)}, phrase.words)
             for word in phrase.words
         )
-        return Support(self.graph, reduce(np.union1d, turned))
+        return Support(self.graph, union(*turned))
 
     def _listed(self, word: Word) -> Flags:
         listed = np.zeros(len(self.graph.items), bool)
@@ -195,16 +162,18 @@ class Matcher:
         edges = slice(0) if feature is None else alike.of(feature)
         return alike.target[edges][alike["cosine"][edges] >= RELATED_COSINE]
 
-    def _lift(self, gain: Floats, listed: Flags | bool = False) -> Floats:
-        """An item's gain for each review, over that of all items."""
+    def _lift(
+        self, gain: Floats | Ints, listed: Flags | bool = False, doubt: float = 0.05
+    ) -> Floats:
+        """An item's gain over what an average item with as many reviews has."""
         reviews = self.graph.review_counts
         gain = gain + listed * (1 + LISTING_WEIGHT * reviews)
         usual = max(gain.sum(), 1) / reviews.sum()
-        return gain / usual / (reviews + min(SMOOTHING, reviews.mean()))
+        return gain / (usual * (reviews + min(SMOOTHING, reviews.mean())) + doubt)
 
 
 def _common(rows: dict[Word, Ints], words: Sequence[Word]) -> Ints:
-    return reduce(lambda a, b: np.intersect1d(a, b, assume_unique=True), (rows[w] for w in words))
+    return intersection(*(rows[word] for word in words))
 
 
 def _runs(words: list[Word], rows: dict[Word, Ints]) -> Iterator[Phrase]:

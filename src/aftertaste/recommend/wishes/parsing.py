@@ -1,5 +1,6 @@
 """Split a wish into phrases that are wanted and phrases to avoid."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -43,6 +44,9 @@ def parse(text: str) -> Wish:
     text = unicodedata.normalize("NFKC", text.encode(errors="replace").decode())
     text = ", ".join(text.splitlines())
     (code,) = detect([text])
+    for pair in sorted(word_classes(code, "wishes")["shorthand"], key=len, reverse=True):
+        short, _, full = pair.partition("=")
+        text = re.sub(rf"(?i)\b{re.escape(short)}", f"{full} ", text)
     phrases = [phrase for part in _parts(text, code) for phrase in _phrases(part, code)]
     return Wish(code, list({(p.text.lower(), p.avoided): p for p in phrases if p.words}.values()))
 
