@@ -25,7 +25,7 @@ from aftertaste.errors import choose
 from aftertaste.lang.tokens import Floats, Ints, changes
 from aftertaste.settings import LONGEST_TEXT, VARIANTS, AnalysisSettings
 
-_CHARACTERS_AT_ONCE = 300_000  # bounds the memory of the network's states
+_CHARACTERS_AT_ONCE = 700_000  # bounds the memory of the network's states
 _Verdict = tuple[str | None, str, str | None]  # language, status, problem
 
 

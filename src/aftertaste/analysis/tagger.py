@@ -18,7 +18,9 @@ from aftertaste.lang.tokens import Floats, Ints, Tokens, changes
 DILATIONS = (1, 2, 4, 8)
 CLUES = 4  # the entries of `Language.spelling`
 EDGE = CLUES  # the key of the row that stands for "past the sentence"; those below it, for unknown
-_TOKENS_A_CALL = 1024  # so that a layer's input stays in the processor's cache
+# Small enough that a layer's input stays in the processor's cache.
+_TOKENS_A_CALL = 1024
+_PAIRS_A_CALL = 256
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ class Tagger:
             onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
             for name in ("encoder.onnx", "pairs.onnx")
         )
+        self._width = self._pairs.get_inputs()[0].shape[-1]
         content = json.loads((folder / "vocabulary.json").read_text(encoding="utf-8"))
         self.vocabulary = Vocabulary(language, content)
         self.tags: list[str] = content["tags"]
@@ -89,13 +92,13 @@ class Tagger:
         starts = np.flatnonzero(changes(tokens.sentence))
         cuts = [*starts[changes(starts // _TOKENS_A_CALL)], len(tokens)]
         outputs = []
+        states = np.empty((len(tokens), self._width), np.float32)
         for first, stop in pairwise(cuts):
             inputs = encoder_inputs(keys[first:stop], tokens.sentence[first:stop])
             named = dict(zip(("keys", "windows"), inputs, strict=True))
-            outputs.append([output[:-1] for output in self._encoder.run(None, named)])
-        spans, category, tag, entity, evidence, states = map(
-            np.concatenate, zip(*outputs, strict=True)
-        )
+            *heads, states[first:stop] = (output[:-1] for output in self._encoder.run(None, named))
+            outputs.append(heads)
+        spans, category, tag, entity, evidence = map(np.concatenate, zip(*outputs, strict=True))
         feature_tags, opinion_tags = _span_tags(spans).T
         return Tagged(
             feature_tags=feature_tags,
@@ -110,13 +113,13 @@ class Tagger:
 
     def judge(self, tagged: Tagged, candidates: Candidates) -> Floats:
         """Each candidate's probabilities: negative, neutral, positive, or no pair at all."""
-        if not len(candidates.ends):
-            return np.zeros((0, 4), np.float32)
-        inputs = {
-            "ends": tagged.states[candidates.ends],
-            "layout": candidates.layout.astype(np.int64),
-        }
-        odds = np.exp(self._pairs.run(None, inputs)[0])
+        logits = np.empty((len(candidates.ends), 4), np.float32)
+        for first in range(0, len(logits), _PAIRS_A_CALL):
+            rows = slice(first, first + _PAIRS_A_CALL)
+            ends = tagged.states.take(candidates.ends[rows], axis=0)
+            inputs = {"ends": ends, "layout": candidates.layout[rows].astype(np.int64)}
+            logits[rows] = self._pairs.run(None, inputs)[0]
+        odds = np.exp(logits)
         return odds / odds.sum(1, keepdims=True)
 
 

@@ -9,6 +9,7 @@ from aftertaste.analysis.tagger import tagger_for
 from aftertaste.lang.tokens import Flags, Ints, Spans, changes
 
 _NEUTRAL, _UNPAIRED = 1, 3
+_REAL = 0.5  # the chance above which a pair, or an opinion alone, is kept
 _SURE = 0.6  # of a polarity, before a feature with no opinion words counts as judged
 _LOWEST, _HIGHEST = np.array([1, 2.6, 3.6]), np.array([2.4, 3.4, 5])  # by polarity
 
@@ -23,7 +24,7 @@ def learned(reading: Reading) -> Findings:
     found = candidates(reading.tokens, features, opinions)
     chances = tagger_for(reading.language.code).judge(reading.tagged, found)
     polarity = chances[:, :_UNPAIRED].argmax(1)
-    real = chances[:, _UNPAIRED] < 0.5
+    real = 1 - chances[:, _UNPAIRED] > _REAL
     paired = real & (found.feature >= 0) & (found.opinion >= 0)
     judged = (polarity != _NEUTRAL) & (chances[:, :_UNPAIRED].max(1) > _SURE)
     lone_feature = (found.opinion < 0) & ~np.isin(found.feature, found.feature[paired])
