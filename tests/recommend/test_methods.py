@@ -23,7 +23,7 @@ def test_visited_places_are_left_out_and_the_list_is_not_padded(make_town, metho
     rows = [("u1", place, 5, "+soup:good") for place in "ABC"] + [("u2", "D", 4, "+pie:good")]
     answer = make_town(rows).ask("u1", method=method)
     assert [entry.item for entry in answer.items] == ["D"]
-    assert answer.basis == "history"
+    assert answer.basis == ("popular" if method == "popular" else "history")
     assert "Only 1 of the 10" in answer.notes[0]
 
 

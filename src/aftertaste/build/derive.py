@@ -16,7 +16,7 @@ from aftertaste.recommend.wishes.index import index_tables
 if TYPE_CHECKING:
     from pyarrow.dataset import Dataset
 
-DERIVE_VERSION = 2  # raise it when the tables change, so that workspaces derive them again
+DERIVE_VERSION = 3  # raise it when the tables change, so that workspaces derive them again
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from aftertaste.recommend.recommender import Recommender
 from aftertaste.recommend.trial import Trial
 from aftertaste.recommend.wishes.parsing import LONGEST_WISH
 
-MOST_WISHES = 2000
+MOST_WISHES = 1000
 PARTS = 3
 
 Wisher = Callable[[str, list[dict[str, Any]], np.random.Generator], str]

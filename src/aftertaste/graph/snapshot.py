@@ -13,6 +13,7 @@ from aftertaste.graph.matrices import (
     principal_axes,
     rarity,
     scaled,
+    strongest,
     tally,
     tf_idf,
     unit_rows,
@@ -23,6 +24,7 @@ from aftertaste.graph.vectors import Vectors, cooccurrence, similar_features
 from aftertaste.lang.tokens import Flags, Floats, Ints
 
 NEIGHBOURS = 50
+LONGEST_HISTORY = 500
 SHRINKAGE = 3  # neutral opinions, or usual ratings, imagined beside the real ones
 COMPLAINT_WEIGHT = 1.0  # extra attention for each complaint: people complain of what matters
 
@@ -97,7 +99,7 @@ class Snapshot:
     @cached_property
     def demand(self) -> Floats:
         """Each item's recent likes, for the time that it has been open."""
-        open_for = 1.15 - 0.5 ** (self.item_age / 0.04)
+        open_for = 1.15 - (self.by_item() > 0) * 0.5 ** (self.item_age / 0.04)
         return ((self.by_item(self.liked * self.fading(0.04)) + 0.3) / open_for).astype(np.float32)
 
     @cached_property
@@ -109,6 +111,10 @@ class Snapshot:
     def by_visit(self, values: np.ndarray | float) -> Sparse:
         """Users by items."""
         return tally(self.user, self.item, values, self.shape)
+
+    def histories(self, weights: np.ndarray, longest: int = LONGEST_HISTORY) -> Sparse:
+        """`by_visit`, cut to each user's weightiest, since a history's pairs grow as a square."""
+        return strongest(self.by_visit(weights), longest)
 
     def by_item(self, values: np.ndarray | None = None) -> Floats:
         return np.bincount(self.item, values, self.shape[1]).astype(np.float32)

@@ -82,7 +82,7 @@ def _user_languages(evidence: Evidence) -> pa.Table:
 
 def _liked_together(snapshot: Snapshot) -> Edges:
     """From each item to the items that its admirers also like, and how many do."""
-    likes = snapshot.by_visit(snapshot.liked)
+    likes = snapshot.histories(snapshot.liked)
     damping = np.sqrt(likes.sum(axis=0) + 1)
     shared = strongest_products(likes.T.tocsr(), scaled(likes, columns=1 / damping), 150)
     users = np.rint(shared.data * damping[shared.indices]).astype(np.int32)

@@ -25,6 +25,7 @@ FEWEST_REVIEWS = 5  # the vector of a feature in fewer reviews is noise
 NEIGHBOURS = 30
 WIDTH = 96
 CONTEXTS = 3000
+MOST_REVIEWS = 300_000  # an even sample of more is as good, and bounds the table of pairs
 
 
 class Vectors(Protocol):
@@ -34,7 +35,8 @@ class Vectors(Protocol):
 
 def cooccurrence(evidence: Evidence, written: Flags, features: Ints) -> Floats:
     """Factorise the positive pointwise mutual information of features named in one review."""
-    named = evidence.stances.mentions[written][:, features]
+    reviews = np.flatnonzero(written)
+    named = evidence.stances.mentions[reviews[:: len(reviews) // MOST_REVIEWS + 1]][:, features]
     together = named.T.tocsr() @ named[:, :CONTEXTS]
     rows, columns = together.sum(axis=1), together.sum(axis=0)
     lift = scaled(together, reciprocal(rows), reciprocal(columns) * columns.sum())

@@ -139,7 +139,7 @@ class Recommender:
                 )
             ]
             notes = [*request.notes, *_notes(request, name, user, len(items))]
-            yield Recommendations(name, _basis(request, user), entries, understood, notes)
+            yield Recommendations(name, _basis(request, credit), entries, understood, notes)
 
     def _number(self, name: str | None) -> int:
         """A user whose reviews name no item has no history to go by."""
@@ -172,12 +172,12 @@ def _completed(general: ItemReasons, item: int, found: list[Reason]) -> list[Rea
     return [*filter(None, reasons), *(reason for reason in found if reason.kind == "caveat")]
 
 
-def _basis(request: Request, user: int) -> Basis:
+def _basis(request: Request, credit: dict[str, Floats]) -> Basis:
     if request.match:
         return "wish"
     if request.like is not None:
         return "similar"
-    return "popular" if user == STRANGER else "history"
+    return "history" if credit.keys() - {"popular"} else "popular"
 
 
 def _notes(request: Request, name: str | None, user: int, count: int) -> Iterator[str]:

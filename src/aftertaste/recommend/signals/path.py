@@ -21,9 +21,9 @@ def follow(path: Path, users: Ints) -> Floats:
 
 def history(past: Snapshot, half_life: float = 0.3) -> Sparse:
     """Users by items. Even a bad visit says something of where a person goes."""
-    return past.by_visit(np.interp(past.rating, [1, 3, 4], [0.2, 0.6, 1]) * past.fading(half_life))
+    return past.histories(np.interp(past.rating, [1, 3, 4], [0.2, 0.6, 1]) * past.fading(half_life))
 
 
 def likes(past: Snapshot, half_life: float = 0.3) -> Sparse:
     """Users by items, for the paths along which a bad visit must lead nowhere."""
-    return past.by_visit(np.interp(past.rating, [2, 3, 4], [0, 0.5, 1]) * past.fading(half_life))
+    return past.histories(np.interp(past.rating, [2, 3, 4], [0, 0.5, 1]) * past.fading(half_life))

@@ -12,7 +12,6 @@ from aftertaste.graph.matrices import (
     Sparse,
     principal_axes,
     scaled,
-    strongest,
     tally,
     tf_idf,
     unit_rows,
@@ -40,7 +39,7 @@ def taste(past: Snapshot) -> Path:
 
     recency = past.fading(0.5).astype(np.float32)
     weights = np.interp(past.rating, [1, 4], [0.5, 1]) * recency
-    histories = strongest(past.by_visit(weights), LONGEST_HISTORY)
+    histories = past.histories(weights, LONGEST_HISTORY)
     importance = np.minimum(1, (past.by_user()[past.user] / 15) ** -0.5) * recency
     descriptions = _describe_items(past)
     talk = _describe_reviews(past) * recency[:, None]
