@@ -149,7 +149,7 @@ def test_a_manifest_that_cannot_be_trusted(workspace, old, new, message):
 
 
 def test_a_workspace_of_format_1_opens(tmp_path, texts):
-    """The folder was written by the first release. Never rebuild it."""
+    """The first release wrote the folder, less its derived tables. Never rebuild it."""
     folder = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old")
     old = Workspace(folder)
     assert old.export("opinions", tmp_path / "o.csv") > 0

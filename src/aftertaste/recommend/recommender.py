@@ -80,11 +80,8 @@ class Recommender:
         if example is not None:
             passing[example] = False
         match = self._matcher(parse(want)) if want else None
-        notes = []
-        if match:
-            passing &= match.fits
-        elif want:
-            notes.append("The wish asks for nothing in particular, so it was left out.")
+        vague = "The wish asks for nothing in particular, so it was left out."
+        notes = [vague] if want and not match else []
         return Request(
             scorer, k, match, example, passing, filters.get("include_visited", False), notes
         )
@@ -103,6 +100,8 @@ class Recommender:
         for row in np.flatnonzero(users != STRANGER):
             ratings[row, visits.targets_of(users[row])] = visits["rating"][visits.of(users[row])]
         allowed = request.passing & ((ratings == 0) | request.include_visited)
+        if request.match:
+            allowed &= request.match.fits
         scores = self._score(request.scorer, users, allowed)
         values = request.steer(scores.values, self.graph)
         if request.include_visited:
@@ -127,19 +126,16 @@ class Recommender:
         understood = request.match.understood if request.match else None
         for row, (name, user, items) in enumerate(zip(names, users, ranked, strict=True)):
             credit = {} if user == STRANGER else scores.credit(row, items)
-            entries = [
-                Recommendation(
-                    self.graph.item_ids[item],
-                    self.graph.item_names[item],
-                    float(f"{values[row, item]:.5g}"),
-                    reasons,
-                )
-                for item, reasons in zip(
-                    items, self._explain(request, user, items, credit), strict=True
-                )
-            ]
+            reasons = self._explain(request, user, items, credit)
+            entries = list(map(self._entry, items, values[row, items], reasons))
             notes = [*request.notes, *_notes(request, name, user, len(items))]
             yield Recommendations(name, _basis(request, credit), entries, understood, notes)
+
+    def _entry(self, item: int, score: float, reasons: list[Reason]) -> Recommendation:
+        graph = self.graph
+        return Recommendation(
+            graph.item_ids[item], graph.item_names[item], float(f"{score:.5g}"), reasons
+        )
 
     def _number(self, name: str | None) -> int:
         """A user whose reviews name no item has no history to go by."""
@@ -186,8 +182,11 @@ def _notes(request: Request, name: str | None, user: int, count: int) -> Iterato
     if request.match and not request.match.fits.any():
         yield "No place matches the wish."
     elif count < request.k:
-        limits = ["the wish"] if request.match else []
-        limits += ["the visited ones"] if user != STRANGER and not request.include_visited else []
-        yield f"Only {count} of the {request.k} asked for: no other place is left" + (
-            f" after the filters, {' and '.join(limits)}." if limits else " after the filters."
-        )
+        causes = {
+            "already visited": user != STRANGER and not request.include_visited,
+            "no match for the wish": request.match,
+            "filtered out": not request.passing.all(),
+        }
+        rest = " or ".join(cause for cause, applies in causes.items() if applies)
+        why = f"the other places are {rest}" if rest else "there are no more places"
+        yield f"Only {count} of the {request.k} asked for: {why}."

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from aftertaste.ingest.formats.table import Rows, as_array, text_columns
-from aftertaste.ingest.formats.text import decode, is_decoded, line_ends
+from aftertaste.ingest.formats.text import decode, find_all, is_decoded, line_ends
 
 _MOST_ESCAPED_LINES = 100
 
@@ -36,7 +36,7 @@ class Split(NamedTuple):
 def split_regular(block: bytes, dialect: Dialect, wanted: Sequence[str], line: int) -> Split | None:
     """None if any row is faulty. `line` is the number of the block's first line."""
     content = np.frombuffer(block, np.uint8)
-    quotes = np.flatnonzero(content == ord('"'))
+    quotes = find_all(block, b'"')
     ends = line_ends(block)
     last_lines = np.flatnonzero(np.searchsorted(quotes, ends) % 2 == 0)  # of each row
     # Before the block's first byte, index -1 finds the line end that closes the block.

@@ -19,7 +19,7 @@ from aftertaste.ingest import limits
 from aftertaste.ingest.formats.columnar import as_text
 from aftertaste.ingest.formats.records import column_names, open_records, record_rows
 from aftertaste.ingest.formats.table import Lines, Rows, TextTable
-from aftertaste.ingest.formats.text import TextFile, decode, line_ends
+from aftertaste.ingest.formats.text import TextFile, decode, find_all, line_ends
 
 _PARSER = json.JSONDecoder(strict=False)  # people leave tabs and line breaks in strings
 _OPENING = re.compile(r'\{\s*["\'}]|\[\s*([{\["]|\]\s*$)')
@@ -92,7 +92,7 @@ def _parse_block(block: bytes, ends: Lines, types: pa.Schema) -> dict[str, pa.Ar
 
 
 def _may_be_deep(block: bytes, starts: Lines) -> bool:
-    brackets = np.flatnonzero(np.frombuffer(block, np.uint8) | 0x20 == ord("{"))  # or "["
+    brackets = find_all(block, b"[{")
     per_line = np.diff(np.searchsorted(brackets, starts), append=len(brackets))
     return bool(per_line.max() > limits.JSON_DEPTH)
 

@@ -3,7 +3,9 @@
 import codecs
 import re
 from collections.abc import Iterator
+from functools import reduce
 from itertools import chain
+from operator import ior
 
 import numpy as np
 from charset_normalizer import from_bytes
@@ -15,6 +17,7 @@ from aftertaste.ingest.sources import File, reading
 
 BLOCK_BYTES = 8 * limits.MIB
 _SAMPLE_BYTES = limits.MIB
+_CACHE_BYTES = limits.MIB // 4
 _ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 _GARBLED = re.compile("â€|[ÂÃ][\xa0-\xbf]|ðŸ")  # UTF-8 quotes, accents and emoji, read as cp1252
 
@@ -99,12 +102,20 @@ def is_decoded(cell: str | None) -> bool:
     return True
 
 
+def find_all(block: bytes, wanted: bytes) -> Lines:
+    """The positions of any of these bytes, sought in pieces that fit the processor's cache."""
+    content, found = np.frombuffer(block, np.uint8), [np.empty(0, np.int64)]
+    for start in range(0, len(content), _CACHE_BYTES):
+        piece = content[start : start + _CACHE_BYTES]
+        found.append(start + np.flatnonzero(reduce(ior, (piece == byte for byte in wanted))))
+    return np.concatenate(found)
+
+
 def line_ends(block: bytes) -> Lines:
     """The position of the last byte of each line, whichever way the lines end."""
-    content = np.frombuffer(block, np.uint8)
-    feeds = np.flatnonzero(content == ord("\n"))
+    feeds = find_all(block, b"\n")
     if b"\r" not in block:
         return feeds
-    returns = np.flatnonzero(content == ord("\r"))
+    content, returns = np.frombuffer(block, np.uint8), find_all(block, b"\r")
     alone = content[np.minimum(returns + 1, len(content) - 1)] != ord("\n")
     return np.sort(np.concatenate([feeds, returns[alone]]))

@@ -42,7 +42,7 @@ def feature_key(text: str) -> str | None:
         return None
     *modifiers, head = words[content[0] : content[-1] + 1]
     head = _singular(head)
-    if (head in roles["nameless"] and not modifiers) or head == "thing" or head.isdigit():
+    if roles["nameless"].issuperset([*modifiers, head]) or head == "thing" or head.isdigit():
         return None
     key = " ".join([*modifiers, _variants().get(head, head)])
     return _variants().get(key, key)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _DERIVED = {"XSA": "VA", "XSV": "VV"}
 _ROOTS = frozenset({"NNG", "NNP", "NNB", "XR", "MAG"})
+_ENDINGS = frozenset({"EC", "EF", "ETN"})
 _REPEATS = re.compile(r"(.)\1{2,}")
 _EMOJI_VARIANT = re.compile("[\ufe0f\U0001f3fb-\U0001f3ff]")
 
@@ -98,6 +99,8 @@ def _add(found: list[Morpheme], new: Morpheme) -> None:
             tag = "VA"
         elif new.lemma == "데" and last.tag == "ETM" and new.start <= last.end:
             tag = "EC"  # 맛있는데 is "tasty, but"; only 맛있는 데 is "a tasty place"
+        elif new.tag == "JX" and last.tag in _ENDINGS and new.start <= last.end:
+            tag = last.tag  # 지는, 기도, 어요: so that a predicate's tail is all endings
         if tag:
             found[-1] = last._replace(lemma=last.lemma + new.lemma, tag=tag, end=new.end)
             return

@@ -1,7 +1,9 @@
 """Mend spelling and spacing for a training corpus. Where in doubt, leave the text alone."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from aftertaste.lang.korean.morphemes import kiwi
@@ -10,11 +12,17 @@ from aftertaste.lang.korean.spelling import clean
 if TYPE_CHECKING:
     from kiwipiepy import Token
 
-_WORD = re.compile("[가-힣]+")
-_LONGEST_WORD = 12
-_GAIN = 6.0  # in log-probability, beyond Kiwi's own cost for the typo
+_WORD = re.compile("(?<![가-힣])[가-힣]{2,8}(?![가-힣])")
+_CONTEXT = 12  # characters on each side
+_GAIN = 9.0  # in log-probability
+# Vowels that sound alike, and those typed for fun (주셔서 as 쥬셔서), with what was meant.
+_VOWELS = {
+    unicodedata.normalize("NFKC", typed): unicodedata.normalize("NFKC", meant)
+    for typed, meant in ("ㅐㅔ", "ㅔㅐ", "ㅚㅙ", "ㅙㅚ", "ㅠㅜ", "ㅛㅗ")
+}
 _STARTS_A_WORD = re.compile("N|M|I|V[VAX]|VCN|XR|XPN")
 _MAY_END_A_WORD = re.compile("J|E|M|I|N|XS[NM]|Z_CODA|SF|SP")
+_SHORT_WORDS = frozenset("잘못안다또좀더넘꼭참늘제한두세네몇")
 
 
 def repair(text: str) -> str:
@@ -23,70 +31,60 @@ def repair(text: str) -> str:
 
 
 def mend_spelling(text: str) -> str:
-    """Take Kiwi's correction of a word only if it is far likelier than the word as typed."""
+    """Apply our list of misspellings, then change a vowel where Kiwi much prefers the result."""
     text = clean(text).text
-    tokens = kiwi().tokenize(text, typos="basic_with_continual")
-    mended = list(text)
-    at = 0
-    for word in _WORD.finditer(text):
-        inside = []
-        while at < len(tokens) and tokens[at].start < word.end():
-            inside += [tokens[at]] if tokens[at].start >= word.start() else []
-            at += 1
-        if len(word[0]) <= _LONGEST_WORD and any(token.typo_cost for token in inside):
-            context = (
-                text[max(word.start() - 12, 0) : word.start()],
-                text[word.end() : word.end() + 8],
-            )
-            mended[word.start() : word.end()] = _corrected(word[0], inside, *context)
-    return "".join(mended)
+    tokens = kiwi().tokenize(text, typos="basic")
+    suspect = {at for token in tokens if token.typo_cost for at in range(token.start, token.end)}
+
+    def mended(word: re.Match[str]) -> str:
+        before = text[max(word.start() - _CONTEXT, 0) : word.start()]
+        after = text[word.end() : word.end() + _CONTEXT]
+
+        def likelihood(spelling: str) -> float:
+            return kiwi().analyze(before + spelling + after)[0][1]
+
+        places = [at - word.start() for at in range(*word.span()) if at in suspect]
+        guesses = [guess for guess in _with_another_vowel(word[0], places) if _is_known(guess)]
+        if not guesses:
+            return word[0]
+        best = max(guesses, key=likelihood)
+        return best if likelihood(best) - likelihood(word[0]) > _GAIN else word[0]
+
+    return _WORD.sub(mended, text)
 
 
-def _corrected(word: str, tokens: Sequence["Token"], before: str, after: str) -> str:
-    if any(token.tag in ("Z_CODA", "NNP") or token.oov for token in tokens):
-        return word  # 좋아용 is a style, and a name may be spelled any way
-    joined = "".join(kiwi().join(tokens).split())
-    if len(joined) != len(word):
-        return word
-    # Joining also regularises the rest of the word (했어 to 하였어), so take only the typo's syllables.
-    wrong = {
-        at - tokens[0].start
-        for token in tokens
-        if token.typo_cost
-        for at in range(token.start - 1, token.end)
-    }
-    if any(
-        typed != new and at not in wrong
-        for at, (typed, new) in enumerate(zip(word, joined, strict=True))
-    ):
-        return word
-    typed, corrected = (
-        kiwi().analyze(before + spelling + after)[0][1] for spelling in (word, joined)
-    )
-    return joined if corrected - typed > _GAIN else word
+def _with_another_vowel(word: str, places: list[int]) -> Iterator[str]:
+    for at in places:
+        first, vowel, *coda = unicodedata.normalize("NFD", word[at])
+        if vowel in _VOWELS:
+            syllable = unicodedata.normalize("NFC", "".join([first, _VOWELS[vowel], *coda]))
+            yield word[:at] + syllable + word[at + 1 :]
+
+
+def _is_known(word: str) -> bool:
+    """Whether it is one everyday word. A name, or a run of fragments, may be spelled any way."""
+    tokens = kiwi().tokenize(word)
+    stems = sum(bool(_STARTS_A_WORD.match(token.tag)) and token.tag != "VX" for token in tokens)
+    return stems == 1 and not any(token.oov or token.tag in ("NNP", "IC") for token in tokens)
 
 
 def add_spaces(text: str) -> str:
+    """Put a space between two words that Kiwi knows. Compound nouns stay as they were typed."""
     tokens = kiwi().tokenize(text, normalize_coda=True)
-    cuts = [0]
-    for last, token in zip(tokens, tokens[1:], strict=False):
-        if last.end == token.start and token.len and _is_boundary(last, token):
-            cuts.append(token.start)
-    return " ".join(
-        text[start:end] for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)
-    )
+    cuts = [0, *(token.start for last, token in pairwise(tokens) if _is_boundary(last, token))]
+    return " ".join(text[start:end] for start, end in pairwise([*cuts, len(text)]))
 
 
 def _is_boundary(last: "Token", token: "Token") -> bool:
-    if (
-        last.oov
-        or token.oov
-        or not (_STARTS_A_WORD.match(token.tag) and _MAY_END_A_WORD.match(last.tag))
-    ):
+    if last.end != token.start or not token.len or last.oov or token.oov:
         return False
-    if token.tag == "VX" and last.form in ("어", "아"):
-        return False  # 시켜주세요 may be written either way, and 좋아지다 only so
-    return not (last.tag.startswith("NN") and token.tag.startswith("NN")) and (
-        last.form,
-        token.form,
-    ) != ("맛", "없")
+    if not (_MAY_END_A_WORD.match(last.tag) and _STARTS_A_WORD.match(token.tag)):
+        return False
+    one_word = (
+        (last.tag.startswith("NN") and token.tag.startswith("NN"))
+        or (last.form == "어" and token.tag == "VX")  # 시켜주세요, 좋아지다
+        or (last.form == "맛" and token.form in ("있", "없", "나"))
+        # A lone syllable is more often a piece of a misspelled word than an adverb.
+        or (last.tag[0] in "MI" and last.len == 1 and last.form not in _SHORT_WORDS)
+    )
+    return not one_word

@@ -1,6 +1,6 @@
 """An inverted index from words to the remarks that hold them, and to the items that they name."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -16,12 +16,14 @@ from aftertaste.lang.tokens import Ints
 from aftertaste.recommend.wishes.parsing import NOT
 from aftertaste.schema import CATEGORIES
 
+_NEGATORS = frozenset().union(*(word_classes(code, "roles")["negator"] for code in LANGUAGES))
+
 
 def index_tables(evidence: Evidence) -> dict[str, pa.Table]:
     remarks, items = evidence.remarks, evidence.items
     keys, descriptors = whole(remarks["key"]), whole(remarks["descriptor"])
     listings = [
-        " , ".join(filter(None, [name or item, *(kinds or ())]))
+        " ".join(filter(None, [name or item, *(kinds or ())]))
         for item, name, kinds in zip(
             *(items[c].to_pylist() for c in ("item", "name", "categories")), strict=True
         )
@@ -30,10 +32,10 @@ def index_tables(evidence: Evidence) -> dict[str, pa.Table]:
     cells = [
         _cells(terms, numbers)
         for terms in (
-            _key_terms(keys.dictionary.to_pylist()),
+            _key_terms(keys.dictionary.to_pylist(), _signed),
             (_signed(words.split()) for words in descriptors.dictionary.to_pylist()),
             ([name] for name in CATEGORIES),
-            _key_terms(listings),
+            _key_terms(listings, list),
         )
     ]
     owners = keys.indices, descriptors.indices, whole(remarks["category"])
@@ -49,12 +51,12 @@ def index_tables(evidence: Evidence) -> dict[str, pa.Table]:
     }
 
 
-def _key_terms(keys: list[str]) -> Iterator[list[str]]:
+def _key_terms(keys: list[str], sign: Callable[[list[str]], list[str]]) -> Iterator[list[str]]:
     """A key's words as written and as lemmas, which also split a compound."""
     for first in range(0, len(keys), BATCH):
         batch = keys[first : first + BATCH]
         for key, words in zip(batch, lemmas(batch), strict=True):
-            yield [*_signed(words), *_signed(key.lower().split())]
+            yield [*sign(words), *sign(key.lower().split())]
 
 
 def _signed(words: list[str]) -> list[str]:
@@ -63,9 +65,6 @@ def _signed(words: list[str]) -> list[str]:
         if word in _NEGATORS:
             return words[:at] + [NOT + later for later in words[at + 1 :]]
     return words
-
-
-_NEGATORS = frozenset().union(*(word_classes(code, "roles")["negator"] for code in LANGUAGES))
 
 
 def _cells(terms_of_each: Iterable[list[str]], numbers: dict[str, int]) -> Ints:

@@ -16,7 +16,7 @@ from aftertaste.recommend.wishes.support import Support
 
 # The weights of the log lifts, fitted on wishes made from held-out reviews.
 WHOLE, HEAD, MODIFIERS, RELATED, CONTRARY = 0.35, 0.5, 0.2, 0.4, 0.15
-APPROVAL, AVOIDANCE = 0.4, 1.5
+APPROVAL, CRITICISM, AVOIDANCE = 0.4, 0.5, 1.5
 LISTING_WEIGHT = 0.1  # being named or filed so is worth praise in this share of the reviews
 SMOOTHING = 10  # silent reviews imagined beside an item's own
 RELATED_COSINE = 0.7
@@ -107,10 +107,11 @@ class Matcher:
             + APPROVAL * np.log((positive + 1) / (positive + negative + 1))
         )
         outspoken = contrary.counts["mentions"] > whole.counts["mentions"]
-        supported = (
-            (head.gain > 0) | listed | (related_lift > 1.5) & (related_praise > self.graph.quorum)
-        )
-        met = supported & ~(whole.criticised | head.criticised | outspoken)
+        by_relation = (related_lift > 1.5) & (related_praise > self.graph.quorum)
+        supported = (head.gain > 0) | listed | by_relation
+        criticised = whole.criticised | head.criticised
+        scores[criticised] = -CRITICISM
+        met = supported & ~(criticised | outspoken)
         return Wanted(
             phrase.text, whole, phrase.words[-1].text, head, contrary, related, listed, met, scores
         )
@@ -130,12 +131,10 @@ class Matcher:
         listed = np.logical_and.reduce([self._listed(word) for word in phrase.words])
         named, denied = found.counts["mentions"], spared.counts["mentions"]
         # One review that names it proves little, so the lift starts from a doubt of one.
-        scores = CONTRARY * np.log1p(self._lift(denied)) - AVOIDANCE * np.log1p(
-            self._lift(named, listed, doubt=1)
-        )
-        prominent = listed | (self._lift(named) >= 0.5) & (named > denied) & (
-            named >= self.graph.quorum
-        )
+        presence = self._lift(named, listed, doubt=1)
+        scores = CONTRARY * np.log1p(self._lift(denied)) - AVOIDANCE * np.log1p(presence)
+        attested = (named > denied) & (named >= self.graph.quorum)
+        prominent = listed | attested & (self._lift(named) >= 0.5)
         return Avoided(phrase.text, found, spared, prominent, scores)
 
     def _contrary(self, phrase: Phrase, rows: dict[Word, Ints]) -> Support:
