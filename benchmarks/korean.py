@@ -78,7 +78,8 @@ def complaints(data: Path) -> None:
         precision = recall / (recall + false_alarms * (1 / COMPLAINT_SHARE - 1))
         f1 = 2 * precision * recall / (precision + recall)
         print(
-            f"{name} complaints ({rated_low.sum()}): F1 {f1:.3f}, precision {precision:.2f}, recall {recall:.2f}"
+            f"{name} complaints ({rated_low.sum()}): F1 {f1:.3f}, "
+            f"precision {precision:.2f}, recall {recall:.2f}"
         )
 
 
@@ -136,7 +137,8 @@ def speed(texts: list[str], kiwi: Kiwi) -> None:
             seconds[name] += time.process_time() - started
     for name, spent in seconds.items():
         print(
-            f"{name}: {len(texts) / spent:,.0f} reviews per CPU-second, {seconds['Kiwi.tokenize'] / spent:.2f} of Kiwi's"
+            f"{name}: {len(texts) / spent:,.0f} reviews per CPU-second, "
+            f"{seconds['Kiwi.tokenize'] / spent:.2f} of Kiwi's"
         )
 
 

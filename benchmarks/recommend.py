@@ -47,7 +47,7 @@ def as_scorer(score: Callable[[np.ndarray], np.ndarray]) -> Scorer:
 def rebuilt(split: Split, items: pa.Table, opinions: bool = True) -> Recommender:
     reviews, analyses = split.earlier()
     if not opinions:
-        table = analyses.to_table(["lang", "score"])
+        table = analyses.to_table(["lang", "status", "score"])
         for field in map(schema.ANALYSES.field, ("opinions", "mentions")):
             table = table.append_column(field, pa.nulls(len(table), field.type))
         analyses = dataset(table)

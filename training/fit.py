@@ -9,6 +9,9 @@ import torch
 
 from training.examples import Targets
 
+# Three times as fast as float32 on a processor that has it, and many times slower on one without.
+PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
 
 def batches_of(
     rows: Sequence[Targets], tokens: int, seed: int, by_length: bool = False
@@ -49,7 +52,7 @@ def fit(
     started, losses = time.monotonic(), []
     for step in range(schedule.last_epoch, steps):
         model.train()
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", PRECISION, enabled=torch.float32 != PRECISION):
             loss = model(batches[step])
         optimizer.zero_grad()
         loss.backward()

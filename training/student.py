@@ -14,7 +14,7 @@ from aftertaste.lang.language import Language
 from aftertaste.lang.tokens import Floats, Ints
 from aftertaste.schema import CATEGORIES
 from training.examples import Targets
-from training.fit import batches_of, fit
+from training.fit import PRECISION, batches_of, fit
 from training.heads import Outputs, PairHead, loss_of
 
 
@@ -99,7 +99,7 @@ class Student(nn.Module):
         keys, windows = map(torch.from_numpy, encoder_inputs(keys, sentence))
         distinct, place = keys.unique(return_inverse=True)
         table = functional.dropout(self.embeddings(distinct).float(), self.dropout)
-        states = functional.embedding_bag(place, table, mode="sum").bfloat16()
+        states = functional.embedding_bag(place, table, mode="sum").to(PRECISION)
         states = self.encode(states, windows)[:-1]
         spans, *labels, evidence = self.heads(states).split(self.sizes, 1)
         return loss_of(

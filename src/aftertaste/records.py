@@ -1,4 +1,4 @@
-"""What an analysis says of one review. Spans are half-open code-point offsets into its text."""
+"""Analyses and drafts. Spans are half-open code-point offsets into a review's text."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -48,3 +48,19 @@ class Analysis:
 
 def _with_spans(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: tuple(value) if type(value) is list else value for name, value in fields.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    text: str
+    score: float  # how the analyzer reads it, from 1 to 5
+
+
+@dataclass(frozen=True, slots=True)
+class Drafts:
+    keywords: list[str]
+    intensity: int
+    lang: str
+    generated: bool  # always true: no customer wrote these
+    drafts: list[Draft]
+    notes: list[str]

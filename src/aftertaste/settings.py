@@ -1,4 +1,4 @@
-"""The choices that decide what an analysis says."""
+"""The choices that decide what an analysis says, and the names of the variants."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +13,9 @@ VARIANTS = {
     "preprocess": ("digits", "punctuation", "contractions", "stopwords", "stem", "lemma"),
     "polarity_of": ("chunk", "sentence"),
 }
+RECIPES = ("default", "ne", "ssle", "ssln", "scile", "sciln")
+ARCHITECTURES = ("gpt2", "bart")
+LENGTHS = {"short": 1, "long": 3}  # a draft's fewest sentences
 
 
 @dataclass(frozen=True)

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
-from aftertaste.errors import choose
+from aftertaste.errors import AftertasteError, choose
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from aftertaste.build.options import BuildOptions, BuildReport
     from aftertaste.evaluate.ranking import Figures
     from aftertaste.ingest import Source
     from aftertaste.recommend.filters import Filters
-    from aftertaste.recommend.recommender import Recommender
     from aftertaste.recommend.records import Recommendations
-    from aftertaste.store import Manifest, Snapshot
+    from aftertaste.report.overview import Overview
+    from aftertaste.report.records import Report
+    from aftertaste.report.reporter import Reporter
+    from aftertaste.store import Snapshot
+
+View = TypeVar("View")
 
 # Each method imports what it needs, so that a command loads no more than it uses.
 
@@ -26,13 +32,17 @@ EXPORTS = {
     "reviews": "aftertaste.export.tables:export_reviews",
     "opinions": "aftertaste.export.tables:export_opinions",
     "graph": "aftertaste.export.graph:export_graph",
+    "corpus": "aftertaste.export.corpus:export_corpus",
 }
 
 
 class Workspace:
-    def __init__(self, path: str | PathLike[str]) -> None:
+    """With `read_only`, reading never rebuilds a graph that is damaged or out of date."""
+
+    def __init__(self, path: str | PathLike[str], *, read_only: bool = False) -> None:
         self.path = Path(path).expanduser()
-        self._warm: tuple[Manifest, Recommender] | None = None
+        self._read_only = read_only
+        self._warm: tuple[object, Snapshot, dict[object, Any]] | None = None
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
@@ -73,8 +83,50 @@ class Workspace:
         **filters: Unpack[Filters],
     ) -> Iterator[Recommendations]:
         """`recommend` for each of `users`, in order and faster."""
-        recommender = self._recommender()
+        from aftertaste.recommend.recommender import Recommender
+
+        recommender = self._view(Recommender)
         return recommender.answer(recommender.request(want, like, k, method, filters), users)
+
+    def report(
+        self,
+        item: str | None = None,
+        output: str | PathLike[str] | None = None,
+        *,
+        lang: str | None = None,
+    ) -> Report:
+        """On a place, or on all the reviews. `output` is an .html, .xlsx or .json file for it."""
+        reporter = self.reporter()
+        report = reporter.report(reporter.number(item), lang)
+        if output is not None:
+            from aftertaste.export.reports import write_report
+
+            write_report(report, Path(output).expanduser(), self.path)
+        return report
+
+    def reports(self, *, lang: str | None = None) -> Iterator[Report]:
+        """On every place that has reviews or, where none is named, on the whole."""
+        return self.reporter().every(lang)
+
+    def write_reports(
+        self, folder: str | PathLike[str], *, format: str = "html", lang: str | None = None
+    ) -> int:
+        """Write `reports` into a folder, with an index, and count them."""
+        from aftertaste.export.reports import write_reports
+
+        return write_reports(self.reports(lang=lang), Path(folder).expanduser(), format, self.path)
+
+    def reporter(self) -> Reporter:
+        from aftertaste.report.reporter import Reporter
+
+        return self._view(Reporter)
+
+    def overview(self) -> Overview:
+        """What the workspace holds, and what its last build rejected."""
+        from aftertaste.report.overview import Overview
+        from aftertaste.store.manifest import PROBLEMS
+
+        return Overview.of(self.reporter(), self.path / PROBLEMS)
 
     def evaluate_recommend(
         self, *, methods: Sequence[str] = (), extractors: Sequence[str] = (), k: int = 20
@@ -87,10 +139,49 @@ class Workspace:
 
         return evaluate_recommend(self._snapshot(derived=False), methods, extractors, k)
 
-    def export(self, what: str, output: str | PathLike[str]) -> int:
+    def evaluate_drafts(
+        self,
+        models: Sequence[str] = ("shipped",),
+        *,
+        sentences: int = 300,
+        requests: int = 100,
+        encoder: str | None = None,
+        questionnaire: str | PathLike[str] | None = None,
+    ) -> Iterator[Figures]:
+        """Score generators on held-out reviews. With an `encoder`, by BERTScore too.
+
+        `questionnaire` is a folder for a blind sheet of their drafts, and its key.
+        """
+        from aftertaste.evaluate.drafts import evaluate_drafts
+
+        folder = None if questionnaire is None else Path(questionnaire).expanduser()
+        snapshot = self._snapshot(derived=False)
+        return evaluate_drafts(snapshot, models, sentences, requests, encoder, folder)
+
+    def export(self, what: str, output: str | PathLike[str], recipe: str | None = None) -> int:
         """Write one of `EXPORTS` in the format of the output's extension, and count its records."""
         write = resolve_name(choose("export", what, EXPORTS))
-        return write(self._snapshot(derived=what == "graph"), Path(output).expanduser())
+        if recipe and what != "corpus":
+            raise AftertasteError("Only a corpus has a recipe.")
+        snapshot = self._snapshot(derived=what == "graph")
+        return write(snapshot, Path(output).expanduser(), *filter(None, [recipe]))
+
+    def train(
+        self,
+        output: str | PathLike[str],
+        *,
+        recipe: str = "default",
+        base: str | None = None,
+        architecture: str | None = None,
+        tokenizer: str | None = None,
+        minutes: float = 10,
+    ) -> None:
+        """Train a generator for `Drafter(output)`. `minutes` counts earlier runs in that folder."""
+        from aftertaste.export.corpus import training_corpus
+        from aftertaste.generate.fitting import Plan, fit
+
+        plan, snapshot = Plan(recipe, architecture, base, tokenizer), self._snapshot(derived=False)
+        fit(lambda: training_corpus(snapshot, recipe), Path(output).expanduser(), plan, minutes)
 
     def forget(self, user: str) -> int:
         """Remove a user from every file of the workspace, and count the reviews removed."""
@@ -98,17 +189,19 @@ class Workspace:
 
         return forget(self.path, str(user))
 
-    def _recommender(self) -> Recommender:
-        """Kept until a build or a forgetting changes the workspace."""
-        from aftertaste.recommend.recommender import Recommender
-        from aftertaste.store import Snapshot
+    def _view(self, kind: Callable[[dict[str, pa.Table]], View]) -> View:
+        """A view of the derived tables, kept until a build or a forgetting changes them."""
+        from aftertaste.store.manifest import stamp
 
-        if self._warm is None or self._warm[0] != Snapshot.open(self.path).manifest:
-            snapshot = self._snapshot()
-            self._warm = snapshot.manifest, Recommender(snapshot.derived)
-        return self._warm[1]
+        now, warm = stamp(self.path), self._warm
+        if warm is None or warm[0] != now:
+            warm = self._warm = now, self._snapshot(), {}
+        _, snapshot, views = warm
+        if kind not in views:
+            views[kind] = kind(snapshot.derived)
+        return views[kind]
 
     def _snapshot(self, *, derived: bool = True) -> Snapshot:
         from aftertaste.build.latest import latest
 
-        return latest(self.path, derived=derived)
+        return latest(self.path, derived=derived, mend=not self._read_only)

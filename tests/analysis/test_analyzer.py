@@ -31,7 +31,7 @@ def rows(analyzer, batch, stars=4.0):
     return analyzer(table).to_pylist()
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(
     st.lists(texts, max_size=5),
     *(st.sampled_from(list(seam)) for seam in (EXTRACTORS, SEGMENTERS, LABELLERS)),

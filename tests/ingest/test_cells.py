@@ -89,7 +89,6 @@ def test_a_review_outlives_its_unreadable_date(load):
     assert loaded.tally.remarks["with an unreadable date, left empty."] == 4
 
 
-@settings(derandomize=True)
 @given(
     day=st.dates(date(1990, 1, 1), date(2024, 12, 31)),
     spelling=st.sampled_from(["%d/%m/%Y", "%m-%d-%y", "%y.%m.%d", "%d %B %Y", "%b %d, %Y %H:%M"]),
@@ -102,7 +101,7 @@ def test_a_written_date_reads_back_in_its_order(day, spelling):
 FRAGMENTS = [*"0159/.,-: ★☆½²٣점년월일전e", "2021", "9" * 12, "mar", "days", "ago", "out of"]
 
 
-@settings(derandomize=True, max_examples=600)
+@settings(max_examples=600)
 @given(st.text(max_size=12) | st.lists(st.sampled_from(FRAGMENTS), max_size=9).map("".join))
 def test_no_cell_crashes_a_parser(cell):
     rating, as_of = parse_rating(cell), date(2024, 1, 1)

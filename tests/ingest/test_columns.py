@@ -1,7 +1,7 @@
 """Headers are recognised, decoys are not, and a tie stops the run."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from aftertaste.errors import AftertasteError
@@ -26,7 +26,6 @@ def test_a_header_names_one_role(header, role):
     assert [r for r in ROLES if rank("review", r, header) is not None] == [role] * bool(role)
 
 
-@settings(derandomize=True)
 @given(st.text(max_size=30), st.sampled_from(ROLES))
 def test_spaces_around_a_header_change_nothing(header, role):
     assert rank("review", role, f"  {header} ") == rank("review", role, header)

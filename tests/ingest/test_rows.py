@@ -145,7 +145,7 @@ def test_any_rows_come_back_from_blocks_of_any_size(load, saved, monkeypatch, se
     assert load(saved("".join(json.dumps({"text": t}) + ending for t in texts)))["text"] == texts
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(max_examples=150)
 @given(
     start=st.sampled_from(["", HEADER, "text\n", '{"text": "a"}\n', '[{"text": ']),
     body=st.lists(st.sampled_from([*'",;\t\n\r{}[]:\\ \0a5', "text", "\udcff", "맛"]), max_size=40),
@@ -161,7 +161,6 @@ def test_no_file_crashes_or_goes_unaccounted(load, tmp_path_factory, start, body
         assert loaded.tally.read == len(loaded.rows) + len(loaded.problems)
 
 
-@settings(derandomize=True)
 @given(st.lists(st.lists(st.integers(0, 9), max_size=20), max_size=12))
 def test_the_hash_counter_agrees_with_a_plain_one(batches):
     counter, plain = HashCounter(), Counter()

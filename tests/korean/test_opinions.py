@@ -69,7 +69,10 @@ def test_an_implied_feature_has_a_category(text, category, polarity):
 def test_spans_leave_out_particles_and_keep_endings():
     text = "국물이 너무 매워요"
     (opinion,) = analyze(text).opinions
-    assert [text[slice(*span)] for span in (opinion.feature_span, opinion.opinion_span)] == ["국물", "매워요"]
+    assert [text[slice(*span)] for span in (opinion.feature_span, opinion.opinion_span)] == [
+        "국물",
+        "매워요",
+    ]
     assert opinion.descriptor == "맵다"
 
 
@@ -96,7 +99,9 @@ def test_the_cases():
     assert evaluate_opinions(cases, Analyzer())["right_ko"] >= 0.9
 
 
-@pytest.mark.parametrize("flood", ["😍" * 2000, "ㅋ" * 5000, "1" * 5000, "맛있고양많고" * 3000], ids=len)
+@pytest.mark.parametrize(
+    "flood", ["😍" * 2000, "ㅋ" * 5000, "1" * 5000, "맛있고양많고" * 3000], ids=len
+)
 def test_a_flood_does_not_hide_the_opinion_before_it(flood):
     assert ("만두", "positive") in said(f"만두가 맛있어요 {flood}")
 
@@ -105,9 +110,9 @@ def test_decomposed_hangul_gives_the_same_opinions():
     for text in REVIEWS:
         composed, decomposed = analyze(text), analyze(unicodedata.normalize("NFD", text))
         assert decomposed.score == composed.score
-        assert [(o.feature, unicodedata.normalize("NFC", o.quote)) for o in decomposed.opinions] == [
-            (o.feature, o.quote) for o in composed.opinions
-        ]
+        assert [
+            (o.feature, unicodedata.normalize("NFC", o.quote)) for o in decomposed.opinions
+        ] == [(o.feature, o.quote) for o in composed.opinions]
 
 
 @pytest.mark.parametrize("method", ["learned", "chunking"])
@@ -118,7 +123,11 @@ def test_a_result_does_not_depend_on_its_batch(method):
     analyzer = Analyzer(method)
     together = analyzer(pa.table({"text": texts})).to_pylist()
     assert together == [analyzer(pa.table({"text": [text]})).to_pylist()[0] for text in texts]
-    assert all(o["quote"] in text for text, row in zip(texts, together, strict=True) for o in row["opinions"])
+    assert all(
+        o["quote"] in text
+        for text, row in zip(texts, together, strict=True)
+        for o in row["opinions"]
+    )
 
 
 @pytest.mark.parametrize(

@@ -42,8 +42,23 @@ def test_leaves_alone(text):
 @pytest.mark.parametrize("seed", range(3))
 def test_spacing_only_adds_spaces_and_spelling_keeps_every_place(seed):
     rng = random.Random(seed)
-    pieces = ["치킨이", "맛잇고", "또", "시킬께요", "ㅋㅋ", "😍", "3개", "good", ".", " ", "\n", "왓넼ㅋ"]
+    pieces = [
+        "치킨이",
+        "맛잇고",
+        "또",
+        "시킬께요",
+        "ㅋㅋ",
+        "😍",
+        "3개",
+        "good",
+        ".",
+        " ",
+        "\n",
+        "왓넼ㅋ",
+    ]
     for _ in range(40):
         text = "".join(rng.choices(pieces, k=rng.randrange(12)))
         assert add_spaces(text).replace(" ", "") == text.replace(" ", "")
-        assert [len(word) for word in mend_spelling(text).split()] == [len(word) for word in text.split()]
+        assert [len(word) for word in mend_spelling(text).split()] == [
+            len(word) for word in text.split()
+        ]

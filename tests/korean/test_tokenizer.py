@@ -14,8 +14,10 @@ from aftertaste.lang.korean.tokenizer import tokenize
 from aftertaste.lang.tokens import Spans
 
 PIECES = [
-    "치킨이", "맛있어요", "맛잇는데", "안", "왔네욬ㅋㅋ", "좋아용", "pizza", "12,000원", "❤️", "👍🏻", "👨‍👩‍👧", "...", "!", "ㅠㅠ",
-    " ", " ", "\n", "\r\n", "\u200b", "\x00", "<br>", "(", "漢", "𠀀", unicodedata.normalize("NFD", "국물이 짜요"),
+    "치킨이", "맛있어요", "맛잇는데", "안", "왔네욬ㅋㅋ", "좋아용", "pizza",
+    "12,000원", "❤️", "👍🏻", "👨‍👩‍👧", "...", "!", "ㅠㅠ",
+    " ", " ", "\n", "\r\n", "\u200b", "\x00", "<br>", "(", "漢", "𠀀",
+    unicodedata.normalize("NFD", "국물이 짜요"),
 ]  # fmt: skip
 
 
@@ -27,7 +29,9 @@ def forms(text):
 def parts(text, level):
     tokens = tokenize([text])
     spans = Spans.of_groups(getattr(tokens, level))
-    return [text[tokens.start[a] : tokens.end[b]] for a, b in zip(spans.first, spans.last, strict=True)]
+    return [
+        text[tokens.start[a] : tokens.end[b]] for a, b in zip(spans.first, spans.last, strict=True)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -126,5 +130,7 @@ def test_a_listed_misspelling_keeps_its_length():
 
 
 def test_english_does_not_load_kiwi():
-    code = "import sys, aftertaste; aftertaste.analyze('Good soup.'); sys.exit('kiwipiepy' in sys.modules)"
+    code = (
+        "import sys, aftertaste as a; a.analyze('Good soup.'); sys.exit('kiwipiepy' in sys.modules)"
+    )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -9,7 +9,7 @@ from datetime import date
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from aftertaste import schema
@@ -47,7 +47,6 @@ def test_excel_runs_no_cell_of_a_csv_file(tmp_path):
         assert not any(cell.startswith(tuple("=+-@")) for row in csv.reader(file) for cell in row)
 
 
-@settings(derandomize=True)
 @given(st.lists(st.text("'=+-@\t a", max_size=5)))
 def test_the_guard_against_formulas_is_exactly_undone(cells):
     assert unguard(guard(pa.array(cells, pa.string()))).to_pylist() == cells

@@ -166,7 +166,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=6), max_size=30).map("".join))
 def test_any_wish_is_answered(street, wish):
     order = street.order(want=wish[:LONGEST_WISH])

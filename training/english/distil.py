@@ -22,6 +22,7 @@ from training.english.teacher import Teacher
 from training.english.vectors import minilm_vectors, principal
 from training.examples import Example, Targets, each_tokenized, encode
 from training.export import export
+from training.fit import PRECISION
 from training.student import Student, train_student, vocabulary_of
 
 app = typer.Typer(pretty_exceptions_enable=False)
@@ -72,7 +73,7 @@ def label(data: Path, run: Path, spacy_model: Path) -> None:
     sets = labelled_sets(data / "en")
     teacher = Teacher().eval()
     teacher.load_state_dict(torch.load(run / "teacher.pt", weights_only=True))
-    teacher.encoder.bfloat16()
+    teacher.encoder.to(PRECISION)
     words = list(dictionary())
     if not (run / "words.npy").exists():
         np.save(

@@ -5,16 +5,9 @@ import re
 from functools import cache
 
 from aftertaste.lang.korean.morphemes import kiwi
+from aftertaste.lang.korean.particles import attach, coda
 
-_PARTICLES = {
-    "이랑": "랑",
-    "이": "가",
-    "은": "는",
-    "을": "를",
-    "과": "와",
-}  # after a consonant: a vowel
-_AFTER_CONSONANT = {after_vowel: particle for particle, after_vowel in _PARTICLES.items()}
-_PARTICLE = re.compile(r"<([^<>:]+)([^<>]*)>(이랑|[이가은는을를과와랑])(?![가-힣])")
+_PARTICLE = re.compile(r"(<([^<>:]+)[^<>]*>)([가-힣]+)")
 _PLAIN_ENDINGS = (
     "고",
     "지",
@@ -30,22 +23,15 @@ _PLAIN_ENDINGS = (
     "다",
     "게",
 )
-_FINAL = ("어요", "어요", "어요", "어요", "습니다", "습니다", "네요", "네요", "음", "음", "다", "더라고요", "고요", "어용", "어여")  # fmt: skip
+_FINAL = (
+    *["어요"] * 4, *["습니다", "네요", "음"] * 2, "다", "더라고요", "고요", "어용", "어여",
+)  # fmt: skip
 _TAGS = {"은": "ETM", "을": "ETM", "음": "ETN", "었": "EP"}
-
-
-def _has_coda(word: str) -> bool:
-    return "가" <= word[-1] <= "힣" and (ord(word[-1]) - ord("가")) % 28 > 0
 
 
 def fit_particles(marked: str) -> str:
     """Make the particle after each <feature> agree with its last sound."""
-
-    def fitted(match: re.Match[str]) -> str:
-        particle = _AFTER_CONSONANT.get(match[3], match[3])
-        return f"<{match[1]}{match[2]}>{particle if _has_coda(match[1]) else _PARTICLES[particle]}"
-
-    return _PARTICLE.sub(fitted, marked)
+    return _PARTICLE.sub(lambda match: match[1] + attach(match[2], match[3]), marked)
 
 
 @cache
@@ -56,10 +42,10 @@ def conjugate(stem: str, ending: str, kind: str = "VA") -> str:
     if ending in _PLAIN_ENDINGS:
         return stem + ending
     copula = kind == "NNG" or stem.endswith(("적이", "별로이", "스타일이", "취향이"))
-    if ending == "었" and (stem.endswith("아니") or (copula and _has_coda(stem[:-1]))):
+    if ending == "었" and (stem.endswith("아니") or (copula and coda(stem[:-1]))):
         return stem + ending
     if copula and ending.startswith("어"):
-        polite = "이에" if _has_coda(stem[:-1]) else "예"
+        polite = "이에" if coda(stem[:-1]) else "예"
         return stem[:-1] + ("이라" if ending == "어" else polite + ending[1:])
     if stem.endswith(("있", "없")) and ending == "은":
         return stem + "는"

@@ -82,7 +82,7 @@ def _fits(saying: Saying, noun: _Noun) -> bool:
 
 
 def _subjects(saying: Saying, nouns: list[_Noun], tokens: list[Token]) -> list[_Noun]:
-    """What a saying is about: the noun that it modifies, or the nearest subject and its partners."""
+    """What a saying is about: the noun that it modifies, or the nearest subjects."""
     nouns = [noun for noun in nouns if noun.name not in grammar()["vague"]]
     if tokens[saying.stop - 1].tag == "ETM":
         modified = [n for n in nouns if n.first == saying.stop and n.topic and _fits(saying, n)]
@@ -142,7 +142,7 @@ def _verdict(saying: Saying, topic: Topic | None, adverb: str) -> tuple[float, s
 
 
 def _contradicts(score: float, stars: float) -> bool:
-    """Mild complaints turn up in five-star reviews; strong ones, or praise in one star, are misread."""
+    """A strong complaint in five stars, or high praise in one, was misread. Mild ones occur."""
     return (stars >= 5 and score < 1.7) or (stars <= 1 and score > 4.7)
 
 

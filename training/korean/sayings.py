@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 from training.korean.topics import Topic, Word, grammar, topic_of, topics
 
-_PREDICATE_TAGS = {"VA": ("VA", "XR"), "VV": ("VV",), "NNG": ("NNG", "NNP", "MAG", "IC", "XR", "SL", "XSN")}  # fmt: skip
+_PREDICATE_TAGS = {
+    "VA": ("VA", "XR"), "VV": ("VV",),
+    "NNG": ("NNG", "NNP", "MAG", "IC", "XR", "SL", "XSN"),
+}  # fmt: skip
 _TAIL_TAGS = ("E", "VX", "VCP", "XSA", "XSV")
 _NEGATORS = ("안", "못", "덜")
 

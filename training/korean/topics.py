@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-GRADES = {"superb": 4.9, "good": 4.55, "fair": 3.8, "middling": 3, "excess": 3, "poor": 2, "awful": 1.15}  # fmt: skip
+GRADES = {
+    "superb": 4.9, "good": 4.55, "fair": 3.8, "middling": 3, "excess": 3,
+    "poor": 2, "awful": 1.15,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)

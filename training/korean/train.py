@@ -32,7 +32,9 @@ def _rescored(row: Targets, low: float, high: float) -> Targets:
     return replace(
         row,
         scored=np.vstack([row.scored[:-1], *[row.scored[-1]] * _REVIEW_WEIGHT]),
-        score_ranges=np.vstack([row.score_ranges[:-1], *[(low, high)] * _REVIEW_WEIGHT], dtype=np.float32),
+        score_ranges=np.vstack(
+            [row.score_ranges[:-1], *[(low, high)] * _REVIEW_WEIGHT], dtype=np.float32
+        ),
     )
 
 

@@ -26,6 +26,7 @@ from aftertaste.lang.tokens import Floats, Ints, changes
 from aftertaste.settings import LONGEST_TEXT, VARIANTS, AnalysisSettings
 
 _CHARACTERS_AT_ONCE = 700_000  # bounds the memory of the network's states
+_NOT_FOR_ANALYSIS = ("drafting", "pages", "privacy", "reasons", "scales", "wishes")  # data files
 _Verdict = tuple[str | None, str, str | None]  # language, status, problem
 
 
@@ -76,7 +77,7 @@ class Analyzer:
         digest = hashlib.sha256(json.dumps(asdict(self.settings)).encode())
         for package in (Path(lang.__file__).parent, Path(__file__).parent):
             for path in sorted(package.rglob("*.*")):
-                if path.suffix != ".pyc":
+                if path.suffix != ".pyc" and path.stem not in _NOT_FOR_ANALYSIS:
                     digest.update(path.read_bytes())
         return digest.hexdigest()[:16]
 
@@ -88,15 +89,7 @@ class Analyzer:
 
     def __call__(self, reviews: pa.Table | pa.RecordBatch) -> pa.Table:
         """Analyse a table with a `text` column, and perhaps `review_id` and `stars`."""
-        columns = {name: reviews[name] for name in reviews.schema.names}
-        absent = pa.nulls(reviews.num_rows)
-        texts = [text or "" for text in columns["text"].to_pylist()]
-        stars = columns.get("stars", absent).cast(pa.float64()).to_numpy(zero_copy_only=False)
-
-        verdicts = [
-            self._verdict(*row)
-            for row in zip(texts, lang.detect(texts), stars.tolist(), strict=True)
-        ]
+        texts, stars, verdicts = self._screen(reviews)
         result_schema = pa.schema(list(self.schema)[4:])
         blank: dict[str, list[object]] = {
             f.name: [[] if pa.types.is_list(f.type) else None] for f in result_schema
@@ -106,11 +99,21 @@ class Analyzer:
             source[rows] = sum(map(len, parts)) + np.arange(len(rows))
             parts.append(pa.table(results(reading), result_schema))
 
-        ids = columns.get("review_id", absent).cast(pa.string())
+        ids = _column(reviews, "review_id").cast(pa.string())
         said = [pa.array([verdict[n] for verdict in verdicts], pa.string()) for n in range(3)]
         return pa.table(
             [ids, *said, *pa.concat_tables(parts).take(source).columns], schema=self.schema
         )
+
+    def readings(self, reviews: pa.Table) -> Iterator[tuple[Ints, Reading]]:
+        """The rows that can be read, a group at a time, each with its reading."""
+        return self._readings(*self._screen(reviews))
+
+    def _screen(self, reviews: pa.Table) -> tuple[list[str], Floats, list[_Verdict]]:
+        texts = [text or "" for text in reviews["text"].to_pylist()]
+        stars = _column(reviews, "stars").cast(pa.float64()).to_numpy(zero_copy_only=False)
+        rows = zip(texts, lang.detect(texts), stars.tolist(), strict=True)
+        return texts, stars, [self._verdict(*row) for row in rows]
 
     def _verdict(self, text: str, code: str, stars: float) -> _Verdict:
         """What can be told of a text before it is read."""
@@ -153,3 +156,7 @@ class Analyzer:
                             tokens.of_texts(read),
                         ),
                     )
+
+
+def _column(reviews: pa.Table, name: str) -> pa.Array:
+    return reviews[name] if name in reviews.schema.names else pa.nulls(reviews.num_rows)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -37,6 +38,12 @@ class Reading:
     texts: Sequence[str]
     stars: Floats
     tokens: Tokens  # at least one in each text
+
+    @classmethod
+    def of(cls, language: Language, texts: Sequence[str]) -> Self:
+        """Read texts that are known to have words, with the default settings."""
+        unrated = np.full(len(texts), np.nan)
+        return cls(language, AnalysisSettings(), texts, unrated, language.tokenize(texts))
 
     @cached_property
     def reviews(self) -> Spans:
@@ -124,4 +131,11 @@ class Reading:
         stop = self.clauses.stop[self.tokens.clause[spans.last]]
         return Spans(
             np.maximum(first, spans.first - reach[0]), np.minimum(stop, spans.stop + reach[1])
+        )
+
+    def trimmed(self, spans: Spans) -> Spans:
+        """Leave out the conjunction that opens a clause and the comma that closes it."""
+        long, link = spans.stop - spans.first > 2, self.is_word("link")
+        return Spans(
+            spans.first + (long & link[spans.first]), spans.stop - (long & link[spans.last])
         )

@@ -38,7 +38,7 @@ def _opinions(reading: Reading, found: Findings) -> pa.Array:
         "opinion_span": _offsets(reading, found.opinion),
         **_graded(found.score),
         "polarity": pa.array(schema.POLARITIES).take(polarity(found.score)),
-        "quote": pa.array(reading.strings(_trimmed(reading, found.quote)), pa.string()),
+        "quote": pa.array(reading.strings(reading.trimmed(found.quote)), pa.string()),
         "descriptor": _descriptors(reading, found.opinion),
     }
     return _by_review(reading, found.quote.first, fields, schema.OPINION)
@@ -57,7 +57,7 @@ def _mentions(reading: Reading, mentions: Spans) -> pa.Array:
     mentions = mentions[np.array(list(first.values()), np.int64)]
     fields = {
         "feature": pa.array([key for _, key in first], pa.string()),
-        "quote_span": _offsets(reading, _trimmed(reading, reading.clauses_around(mentions))),
+        "quote_span": _offsets(reading, reading.trimmed(reading.clauses_around(mentions))),
     }
     return _by_review(reading, mentions.first, fields, schema.MENTION)
 
@@ -75,15 +75,6 @@ def _descriptors(reading: Reading, opinions: Spans) -> pa.Array:
     negated = reading.clauses_around(beside, reading.language.negation_reach).sum(is_negator) > 0
     signed = pc.if_else(negated, pc.binary_join_element_wise("not", words, " "), words)
     return pc.if_else(pc.equal(words, ""), None, signed)
-
-
-def _trimmed(reading: Reading, quotes: Spans) -> Spans:
-    """Leave out the conjunction that opens a clause and the comma that closes it."""
-    long, link = quotes.stop - quotes.first > 2, reading.is_word("link")
-    return Spans(
-        quotes.first + (long & link[quotes.first]),
-        quotes.stop - (long & link[quotes.last]),
-    )
 
 
 def _graded(scores: Floats) -> dict[str, pa.Array]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from aftertaste.errors import choose
+from aftertaste.graph.archive import archive_tables
 from aftertaste.graph.evidence import gather
 from aftertaste.graph.snapshot import Snapshot
 from aftertaste.graph.stored import graph_tables
@@ -16,7 +17,7 @@ from aftertaste.recommend.wishes.index import index_tables
 if TYPE_CHECKING:
     from pyarrow.dataset import Dataset
 
-DERIVE_VERSION = 3  # raise it when the tables change, so that workspaces derive them again
+DERIVE_VERSION = 4  # raise it when the tables change, so that workspaces derive them again
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,10 @@ def derive(
     evidence = gather(reviews, analyses, items, users)
     if not (evidence.item >= 0).any():
         return Derived(
-            {"items": evidence.items},
+            archive_tables(evidence),
             ["The reviews name no items, so there is nothing to recommend."],
         )
     present = Snapshot(evidence, vectors=VECTORS[settings.vectors])
     model, note = train(present)
-    return Derived(graph_tables(present) | index_tables(evidence) | model.to_tables(), [note])
+    tables = archive_tables(evidence) | graph_tables(present) | index_tables(evidence)
+    return Derived(tables | model.to_tables(), [note])

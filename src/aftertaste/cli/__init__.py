@@ -9,10 +9,13 @@ from aftertaste.cli import evaluate
 from aftertaste.cli.analyze import analyze
 from aftertaste.cli.build import build
 from aftertaste.cli.demo import demo
+from aftertaste.cli.draft import draft, train
 from aftertaste.cli.export import export
 from aftertaste.cli.forget import forget
 from aftertaste.cli.printing import note, show_notes
 from aftertaste.cli.recommend import recommend
+from aftertaste.cli.report import report
+from aftertaste.cli.serve import serve
 from aftertaste.errors import AftertasteError
 
 app = Typer(
@@ -22,7 +25,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, analyze, build, recommend, export, forget):
+for command in (demo, analyze, build, recommend, report, draft, train, export, forget, serve):
     app.command()(command)
 app.add_typer(evaluate.app, name="evaluate")
 

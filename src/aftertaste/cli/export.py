@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from aftertaste.cli.options import WorkspacePath
 from aftertaste.cli.printing import counted, note
+from aftertaste.settings import RECIPES
 from aftertaste.workspace import EXPORTS, Workspace
 
 
@@ -22,10 +23,13 @@ def export(
             ".csv, .xlsx, .json, .jsonl or .parquet.",
         ),
     ],
+    recipe: Annotated[
+        str | None, Option(metavar="R", help=f"For a corpus, one of: {', '.join(RECIPES)}.")
+    ] = None,
 ) -> None:
     """Write out what a workspace holds.
 
     Example: aftertaste export opinions -w town --output opinions.xlsx
     """
-    written = Workspace(workspace).export(what, output)
+    written = Workspace(workspace).export(what, output, recipe)
     note(f"Wrote {counted(written, 'record')} to {output}.")

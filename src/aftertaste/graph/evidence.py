@@ -39,7 +39,7 @@ class Evidence:
     users: pa.Table
     items: pa.Table
     features: pa.Table  # key, label. The first rows are the CATEGORIES
-    reviews: pa.Table  # review_id, text, lang, date
+    reviews: pa.Table  # review_id, text, date, stars, lang, status, score
     remarks: pa.Table  # REMARKS, and the number of the `feature`
     user: Ints  # of each review
     item: Ints
@@ -78,7 +78,7 @@ class Evidence:
 def gather(reviews: "Dataset", analyses: "Dataset", items: pa.Table, users: pa.Table) -> Evidence:
     """`analyses` has a row for each of `reviews`, in the same order."""
     table = reviews.to_table()
-    readings = analyses.to_table(columns=["lang", "score"])
+    readings = analyses.to_table(columns=["lang", "status", "score"])
     rating = pc.coalesce(table["stars"], readings["score"]).to_numpy().astype(np.float32)
     remarks, spellings = _read_remarks(analyses, table["text"], rating)
     features, feature = _number_features(remarks["key"], spellings)
@@ -86,12 +86,9 @@ def gather(reviews: "Dataset", analyses: "Dataset", items: pa.Table, users: pa.T
     items, item = _number("item", table["item"], items, keep_unreviewed=True)
     for missing in (field for field in ITEMS if field.name not in items.column_names):
         items = items.append_column(missing, pa.nulls(len(items), missing.type))
-    columns = {
-        "review_id": table["review_id"],
-        "text": table["text"].cast(pa.large_string()),
-        "lang": readings["lang"],
-        "date": table["date"],
-    }
+    columns = {name: table[name] for name in ("review_id", "date", "stars")}
+    columns |= {name: readings[name] for name in readings.column_names}
+    columns["text"] = table["text"].cast(pa.large_string())
     clock, dated = read_clock(table["date"]), is_dated(table["date"])
     remarks = remarks.append_column("feature", pa.array(feature))
     return Evidence(

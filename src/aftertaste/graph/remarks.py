@@ -19,6 +19,7 @@ REMARKS = pa.schema(
         ("descriptor", _KEY),
         ("category", pa.int8()),  # position in CATEGORIES; -1 for a mention
         ("tone", pa.int8()),
+        ("intensity", pa.int8()),  # 0 for a mention
         ("start", pa.int32()),  # of the quote in the review's text
         ("stop", pa.int32()),
         ("merit", pa.uint8()),  # how good a quote it makes
@@ -50,6 +51,7 @@ def flatten(
         judged.field("descriptor").dictionary_encode(),
         _positions(judged.field("category"), CATEGORIES),
         tone,
+        judged.field("intensity"),
         start,
         start + length,
         merit.astype(np.uint8),
@@ -64,6 +66,7 @@ def flatten(
         pa.nulls(len(named), _KEY),
         np.full(len(named), -1),
         np.full(len(named), MENTIONED),
+        np.zeros(len(named), np.int8),
         start,
         stop,
         merit.astype(np.uint8),

@@ -3,6 +3,7 @@
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 _FOLDERS = {"en": "english", "ko": "korean"}
 
@@ -12,10 +13,15 @@ def data_folder(code: str) -> Path:
 
 
 @cache
+def settings_of(code: str, name: str) -> dict[str, Any]:
+    """Read a TOML file."""
+    return tomllib.loads((data_folder(code) / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
 def word_classes(code: str, name: str) -> dict[str, frozenset[str]]:
     """Read a TOML file of `class = "words apart"`. An underscore is a space within an entry."""
-    table = tomllib.loads((data_folder(code) / f"{name}.toml").read_text(encoding="utf-8"))
     return {
         label: frozenset(word.replace("_", " ") for word in words.split())
-        for label, words in table.items()
+        for label, words in settings_of(code, name).items()
     }

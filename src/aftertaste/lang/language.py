@@ -2,10 +2,15 @@
 
 categories.toml   lemmas that settle a category: `feature-price`, `opinion-portion`, ...
 chunking.txt      the chunk grammar, a pattern a line
+drafting.toml     the forms and topics of keywords, and what a draft may not say
 lexicon.tsv       opinion words, each with a grade from -2 to 2
+pages.toml        the wording of reports and web pages
+privacy.toml      patterns of addresses and people's names
+reasons.toml      the wording of reasons
 roles.toml        the tags of a `noun`, an `adjective`, a `mention` and an `ending`; the lemmas
                   that are a `negator`; the forms that are a `stopword`, a `link` trimmed off a
                   quote, or a `filler` that is no opinion on its own
+wishes.toml       how a wish is put; `scales.toml` has its synonyms and opposites
 model/            the tagger: encoder.onnx, pairs.onnx and vocabulary.json
 """
 
@@ -42,3 +47,9 @@ class Language(Protocol):
 
     def feature_key(self, text: str) -> str | None:
         """One key for all spellings of a feature, or None for words that name nothing."""
+
+    def repair(self, text: str) -> str:
+        """Mend spacing and spelling, for a corpus."""
+
+    def attach(self, word: str, rest: str) -> str:
+        """Make text that follows a keyword without a space, such as a particle, agree with it."""

@@ -3,10 +3,9 @@
 import logging
 import re
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from io import BytesIO
-from itertools import chain
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import pyarrow as pa
 
@@ -20,27 +19,40 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ADVICE = "Write .csv, .jsonl or .parquet instead."
 
 
+class Sheet(NamedTuple):
+    name: str
+    header: Sequence[str]
+    widths: Sequence[int]
+    rows: Iterable[Collection[Any]]
+
+
 def write_workbook(tables: Iterable[pa.Table], schema: pa.Schema, file: BinaryIO) -> None:
+    rows = (row.values() for table in tables for row in flatten(table).to_pylist())
+    widths = [60 if name in ("text", "quote") else 14 for name in schema.names]
+    write_sheets([Sheet("Sheet1", schema.names, widths, rows)], file)
+
+
+def write_sheets(sheets: Iterable[Sheet], file: BinaryIO) -> None:
     from xlsxwriter import Workbook
 
-    rows = chain.from_iterable(flatten(table).to_pylist() for table in tables)
     packed = BytesIO()
     with_controls = 0
     with tempfile.TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "default_date_format": "yyyy-mm-dd"}
         with Workbook(packed, options | {"use_zip64": True}) as book:
-            sheet = book.add_worksheet()
-            sheet.add_write_handler(str, _write_text)
-            sheet.freeze_panes(1, 0)
-            for position, name in enumerate(schema.names):
-                sheet.set_column(position, position, 60 if name in ("text", "quote") else 14)
-            sheet.write_row(0, 0, schema.names, book.add_format({"bold": True}))
-            for number, row in enumerate(rows, start=1):
-                if number == _MAX_ROWS:
-                    raise AftertasteError(f"A sheet holds only {_MAX_ROWS:,} rows. {_ADVICE}")
-                sheet.write_row(number, 0, row.values())
-                texts = (value for value in row.values() if isinstance(value, str))
-                with_controls += any(map(_CONTROL.search, texts))
+            for name, header, widths, rows in sheets:
+                sheet = book.add_worksheet(name)
+                sheet.add_write_handler(str, _write_text)
+                sheet.freeze_panes(1, 0)
+                for position, width in enumerate(widths):
+                    sheet.set_column(position, position, width)
+                sheet.write_row(0, 0, header, book.add_format({"bold": True}))
+                for number, row in enumerate(rows, start=1):
+                    if number == _MAX_ROWS:
+                        raise AftertasteError(f"A sheet holds only {_MAX_ROWS:,} rows. {_ADVICE}")
+                    sheet.write_row(number, 0, row)
+                    texts = (value for value in row if isinstance(value, str))
+                    with_controls += any(map(_CONTROL.search, texts))
     file.write(packed.getbuffer())
     if with_controls:
         _log.warning(

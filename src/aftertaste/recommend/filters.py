@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from aftertaste.errors import AftertasteError, unknown
+from aftertaste.graph.archive import folded
 from aftertaste.graph.edges import whole
 from aftertaste.graph.geography import kilometres, point
-from aftertaste.graph.stored import Graph, folded
+from aftertaste.graph.stored import Graph
 from aftertaste.lang.tokens import Flags, Floats
 
 NEAR_KM = 5.0

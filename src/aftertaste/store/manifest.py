@@ -9,7 +9,7 @@ from aftertaste.errors import AftertasteError
 from aftertaste.files import replacing
 
 FORMAT = 1
-MANIFEST = "manifest.json"
+MANIFEST, PROBLEMS = "manifest.json", "problems.csv"
 FOLDERS = ("reviews", "analyses", "attributes", "derived")
 
 
@@ -103,3 +103,12 @@ def _stored(entry: dict[str, str]) -> StoredFile:
     if folder not in FOLDERS or "\\" in name:
         raise ValueError(f"{entry['path']} lies outside the workspace")
     return StoredFile(entry["path"], entry["checksum"])
+
+
+def stamp(folder: Path) -> object:
+    """Changes with every commit, and costs far less than reading the manifest."""
+    try:
+        status = (folder / MANIFEST).stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size

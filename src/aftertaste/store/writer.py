@@ -12,6 +12,7 @@ from aftertaste.files import UNFINISHED, replacing, sync_folder, writing
 from aftertaste.store.manifest import (
     FOLDERS,
     MANIFEST,
+    PROBLEMS,
     Manifest,
     StoredFile,
     read_manifest,
@@ -39,7 +40,7 @@ class Writer:
         if self._is_new:  # from here on the folder is known as ours, whenever the build stops
             write_manifest(folder, Manifest())
         self.snapshot = Snapshot(folder, read_manifest(folder))
-        self.problems = folder / "problems.csv"
+        self.problems = folder / PROBLEMS
 
     def put(self, kind: str, table: pa.Table, prefix: str = "") -> StoredFile:
         """Write a table into one of the workspace's folders."""

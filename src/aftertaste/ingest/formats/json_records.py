@@ -26,7 +26,11 @@ _OPENING = re.compile(r'\{\s*["\'}]|\[\s*([{\["]|\]\s*$)')
 _GAP = re.compile(r"[\s,]*")
 _STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?')
 _WRAPPERS = ("reviews", "data", "items", "results", "result", "rows", "records", "리뷰")
-_PLAIN_TYPES = [({str}, pa.string()), ({int}, pa.int64()), ({int, float}, pa.float64())]
+_PLAIN_TYPES: Sequence[tuple[set[type], pa.DataType]] = [
+    ({str}, pa.string()),
+    ({int}, pa.int64()),
+    ({int, float}, pa.float64()),
+]
 _TOO_DEEP = f"is nested deeper than the limit of {limits.JSON_DEPTH} levels"
 
 

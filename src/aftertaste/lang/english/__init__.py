@@ -9,7 +9,7 @@ import numpy as np
 
 from aftertaste.lang.datafiles import word_classes
 from aftertaste.lang.english.features import feature_key
-from aftertaste.lang.english.spelling import dictionary, mended, plain
+from aftertaste.lang.english.spelling import dictionary, mended, plain, repair
 from aftertaste.lang.english.tokenizer import is_face, tokenize
 from aftertaste.lang.tokens import Flags, Tokens
 
@@ -78,6 +78,10 @@ class English:
     spelling = staticmethod(_spelling)
     lemma = staticmethod(_lemma)
     feature_key = staticmethod(feature_key)
+    repair = staticmethod(repair)
+
+    def attach(self, word: str, rest: str) -> str:
+        return rest
 
     def claim(self, text: str) -> float:
         # Brand names turn up in any language; function words do not.

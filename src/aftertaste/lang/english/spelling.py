@@ -17,6 +17,8 @@ _BARE_NOT = re.compile(
     r"(is|are|was|were|do|does|did|[cw]ould|should|has|have|had|ca|wo|ai)nt|(can)not"
 )
 _VOWELS = "aeiouy"
+_STRETCHED = re.compile(r"\b(?!www\b)(?=[a-z]{0,20}?([a-z])\1\1)[a-z]+\b", re.IGNORECASE)
+_NO_GAP = re.compile(r"(?<=[a-z]{2})([.!?](?=[A-Z][a-z])|,(?=[A-Za-z]))")
 
 
 @cache
@@ -111,3 +113,9 @@ def missing_space(token: str) -> int:
         and max(at, len(word) - at) > 3
     ]
     return min(cuts, default=(0, 0))[1]
+
+
+def repair(text: str) -> str:
+    """Shorten stretched words and part sentences. Any other odd word may be a dish, and stays."""
+    text = _STRETCHED.sub(lambda word: word[0][0] + mended(word[0])[1:], text)
+    return _NO_GAP.sub(r"\1 ", text)

@@ -9,6 +9,7 @@ import numpy as np
 
 from aftertaste.lang.datafiles import word_classes
 from aftertaste.lang.korean.features import feature_key
+from aftertaste.lang.korean.particles import attach
 from aftertaste.lang.korean.repair import repair
 from aftertaste.lang.korean.tokenizer import tokenize
 from aftertaste.lang.tokens import Flags, Tokens
@@ -56,6 +57,7 @@ class Korean:
     lemma = staticmethod(_lemma)
     feature_key = staticmethod(feature_key)
     repair = staticmethod(repair)
+    attach = staticmethod(attach)
 
     def claim(self, text: str) -> float:
         return len(_SYLLABLE.findall(text))

@@ -55,7 +55,7 @@ def mend_spelling(text: str) -> str:
 
 def _with_another_vowel(word: str, places: list[int]) -> Iterator[str]:
     for at in places:
-        first, vowel, *coda = unicodedata.normalize("NFD", word[at])
+        first, vowel, *coda = list(unicodedata.normalize("NFD", word[at]))
         if vowel in _VOWELS:
             syllable = unicodedata.normalize("NFC", "".join([first, _VOWELS[vowel], *coda]))
             yield word[:at] + syllable + word[at + 1 :]

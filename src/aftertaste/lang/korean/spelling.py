@@ -1,18 +1,18 @@
 """Put typed text into the form that Kiwi reads best, remembering where each character was."""
 
 import re
-import tomllib
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
-from aftertaste.lang.datafiles import data_folder
+from aftertaste.lang.datafiles import settings_of
 
 _LINE_BREAK = re.compile("[\r\x0b\x0c\x85\u2028\u2029]")
 _BLANK = re.compile("[\x00-\x09\x0e-\x1f\x7f\xa0\u2000-\u200a\u202f\u3000\u3164\ud800-\udfff]")
 # NFC and never NFKC, which would fuse ㅋㅠ into 큐.
 _SHRINKS = re.compile(
-    "[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff]|<br ?/?>"
+    "[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?"
+    "|[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff]|<br ?/?>"
 )
 
 
@@ -49,10 +49,9 @@ def respell(text: str) -> str:
 
 @cache
 def _misspellings() -> tuple[re.Pattern[str], dict[str, str]]:
-    table = tomllib.loads((data_folder("ko") / "spelling.toml").read_text(encoding="utf-8"))
     fixes = [
         (*fix.split(">"), group["where"])
-        for group in table["group"]
+        for group in settings_of("ko", "spelling")["group"]
         for fix in group["fixes"].split()
     ]
     fixes.sort(key=lambda fix: -len(fix[0]))

@@ -41,13 +41,13 @@ class ItemReasons:
         positive, feature = belongs["positive"][edges], belongs.target[edges]
         merit = self.graph.is_praised(edges) * positive**0.6 * self.wording.rarity[feature]
         merit *= np.where(positive >= self.graph.quorum[item], 1, lenience)
-        merit *= np.where(self.wording.specific[feature], 1, lenience**2)
+        merit *= np.where(self.graph.specific[feature], 1, lenience**2)
         return np.where(self._is_own_name(item, feature), merit * lenience**3, merit)
 
     def _is_own_name(self, item: int, features: Ints) -> Flags:
         """Esther's Kitchen is not known for "esther". A sushi bar's name may still say "sushi"."""
         numbers = self.graph.feature_numbers
-        words = re.findall(r"\w+", self.wording.name(item).lower())
+        words = re.findall(r"\w+", self.graph.name(item).lower())
         own = np.zeros(len(features), bool)
         for feature in (numbers[word] for word in words if word in numbers):
             if self.wording.rarity[feature] > NAME_RARITY:
@@ -93,7 +93,7 @@ class ItemReasons:
         own = self.graph.belongs_to.numbers_of(other)
         edges, found = self.edges_to(item, self.graph.belongs_to.target[own])
         merit = self.praise(item, edges) * self.praise(other, own[found])
-        name = self.wording.name(other)
+        name = self.graph.name(other)
         shared = self.wording.best_edge("similar", "similar", edges, merit, other=name)
         count, _ = self.shared_admirers(item, np.array([other]))
         visitors = self.wording.say("visitors", "shared-visitors", count=count, other=name)

@@ -47,7 +47,7 @@ class PersonalReasons:
             self.graph.belongs_to[name][edges] for name in ("negative", "opinions")
         )
         criticised = (negative > opinions / 2) & (negative >= self.graph.quorum[item])
-        specific = self.wording.specific[self.features[found]]
+        specific = self.graph.specific[self.features[found]]
         concern = criticised * self.attention[found] * negative * (1 + 3 * specific)
         return self.wording.best_edge("caveat", "caveat", edges, concern)
 
@@ -70,7 +70,7 @@ class PersonalReasons:
         count, other = self.general.shared_admirers(item, self.liked)
         if not count:
             return None
-        return self.wording.say("visitors", "visitors", count=count, other=self.wording.name(other))
+        return self.wording.say("visitors", "visitors", count=count, other=self.graph.name(other))
 
     def resembles(self, item: int) -> Reason | None:
         sources = [
@@ -80,7 +80,7 @@ class PersonalReasons:
             return None
         vectors = self.graph.item_vectors
         other = sources[(vectors[sources] @ vectors[item]).argmax()]
-        return self.wording.say("similar", "resembles", other=self.wording.name(other))
+        return self.wording.say("similar", "resembles", other=self.graph.name(other))
 
     def peers(self, item: int) -> Reason | None:
         count = self._liked_by_peers[item]
@@ -100,7 +100,7 @@ class PersonalReasons:
         if not (km < WALKABLE_KM).any():
             return None
         nearest = np.nan_to_num(km, nan=np.inf).argmin()
-        other = self.wording.name(others[nearest])
+        other = self.graph.name(others[nearest])
         return self.wording.say("nearby", "nearby", km=max(km[nearest], 0.1), other=other)
 
     def popular(self, item: int) -> Reason | None:

@@ -1,17 +1,11 @@
 """Put a reason into words, in one language."""
 
-import tomllib
 from functools import cached_property
-from typing import Any
-
-import numpy as np
-import pyarrow.compute as pc
 
 from aftertaste.graph.matrices import rarity
 from aftertaste.graph.stored import Graph
-from aftertaste.lang import LANGUAGES
-from aftertaste.lang.datafiles import data_folder
-from aftertaste.lang.tokens import Flags, Floats, Ints
+from aftertaste.lang.datafiles import settings_of
+from aftertaste.lang.tokens import Floats, Ints
 from aftertaste.recommend.records import Reason
 from aftertaste.schema import CATEGORIES
 
@@ -19,7 +13,7 @@ from aftertaste.schema import CATEGORIES
 class Wording:
     def __init__(self, graph: Graph, code: str) -> None:
         self.graph = graph
-        self._data = _read(code)
+        self._data = settings_of(code, "reasons")
 
     def say(
         self,
@@ -59,22 +53,8 @@ class Wording:
             kind, template, key, int(edges[side][edge]), feature=label, **counts, **facts
         )
 
-    def name(self, item: int) -> str:
-        return self.graph.item_names[item] or self.graph.item_ids[item]
-
     @cached_property
     def rarity(self) -> Floats:
         """Of each feature, among the items."""
         edges = self.graph.belongs_to
         return rarity(edges.matrix(edges["mentions"]))
-
-    @cached_property
-    def specific(self) -> Flags:
-        """Of each feature: it is no category, and not made of general words alone."""
-        words = "|".join(word for code in LANGUAGES for word in _read(code)["generic"].split())
-        general = pc.match_substring_regex(self.graph.features["key"], f"^(({words})s? ?)+$")
-        return ~general.to_numpy() & (np.arange(len(general)) >= len(CATEGORIES))
-
-
-def _read(code: str) -> dict[str, Any]:
-    return tomllib.loads((data_folder(code) / "reasons.toml").read_text(encoding="utf-8"))

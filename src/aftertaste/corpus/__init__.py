@@ -1,0 +1,1 @@
+"""Training corpora for the generator: cleaned, segmented and labelled reviews (Kim et al. 2022)."""

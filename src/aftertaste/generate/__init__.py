@@ -1,0 +1,1 @@
+"""Draft reviews from keywords and an intensity, and train the generators that write them."""

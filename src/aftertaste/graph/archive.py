@@ -1,0 +1,106 @@
+"""The reviews and their remarks, as reasons and reports quote them. They need no items."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from aftertaste.errors import AftertasteError, unknown
+from aftertaste.graph.edges import whole
+from aftertaste.graph.evidence import Evidence
+from aftertaste.lang import LANGUAGES
+from aftertaste.lang.datafiles import settings_of
+from aftertaste.lang.tokens import Flags, Floats, Ints
+from aftertaste.schema import CATEGORIES
+
+
+def archive_tables(evidence: Evidence) -> dict[str, pa.Table]:
+    reviews = evidence.reviews
+    for name in ("user", "item", "rating", "clock"):
+        reviews = reviews.append_column(name, pa.array(getattr(evidence, name)))
+    return {
+        "items": evidence.items,
+        "features": evidence.features,
+        "reviews": reviews,
+        "remarks": evidence.remarks.drop_columns(["key", "descriptor"]),
+    }
+
+
+class Archive:
+    """A view of `archive_tables`."""
+
+    def __init__(self, tables: Mapping[str, pa.Table]) -> None:
+        self.items, self.features = tables["items"], tables["features"]
+        self.reviews, remarks = tables["reviews"], tables["remarks"]
+        self.remarks: dict[str, NDArray[Any]] = {
+            name: whole(remarks[name]).to_numpy() for name in remarks.column_names
+        }
+
+    @cached_property
+    def specific(self) -> Flags:
+        """Of each feature: it is no category, and not made of general words alone."""
+        words = [
+            word for code in LANGUAGES for word in settings_of(code, "reasons")["generic"].split()
+        ]
+        general = pc.match_substring_regex(self.features["key"], f"^(({'|'.join(words)})s? ?)+$")
+        return ~general.to_numpy() & (np.arange(len(general)) >= len(CATEGORIES))
+
+    def name(self, item: int) -> str:
+        return self.item_names[item] or self.item_ids[item]
+
+    @cached_property
+    def feature_numbers(self) -> dict[str, int]:
+        return {key: number for number, key in enumerate(self.features["key"].to_pylist())}
+
+    @cached_property
+    def item_ids(self) -> list[str]:
+        return self.items["item"].to_pylist()
+
+    @cached_property
+    def item_names(self) -> list[str | None]:
+        return self.items["name"].to_pylist()
+
+    @cached_property
+    def item_categories(self) -> list[list[str]]:
+        return [
+            sorted(set(filter(None, names or ()))) for names in self.items["categories"].to_pylist()
+        ]
+
+    @cached_property
+    def review_item(self) -> Ints:
+        return self.reviews["item"].to_numpy()
+
+    @cached_property
+    def review_counts(self) -> Floats:
+        """Of each item."""
+        return np.bincount(self.review_item + 1, minlength=len(self.items) + 1)[1:].astype(float)
+
+    def find_item(self, given: str) -> int:
+        """An item's number, from its id or from a name that only it has."""
+        if (number := pc.index(self.items["item"], given).as_py()) >= 0:
+            return number
+        names = folded(pc.coalesce(self.items["name"], self.items["item"]))
+        named = pc.indices_nonzero(pc.equal(names, folded(pa.scalar(given)))).to_pylist()
+        if len(named) > 1:
+            ids = ", ".join(self.item_ids[number] for number in named[:5])
+            raise AftertasteError(f"{len(named)} items are named {given!r}. Give an id: {ids}.")
+        if not named:
+            raise unknown(
+                "item", given, dict.fromkeys([*self.item_ids, *filter(None, self.item_names)])
+            )
+        return named[0]
+
+    def quote(self, remark: int) -> tuple[str, str]:
+        """A remark's exact words, and the id of their review."""
+        review, start, stop = (int(self.remarks[n][remark]) for n in ("review", "start", "stop"))
+        text = self.reviews["text"][review].as_py()
+        return text[start:stop], self.reviews["review_id"][review].as_py()
+
+
+def folded(names: pa.Array) -> pa.Array:
+    """Names as they are compared with what a person types."""
+    return pc.utf8_lower(pc.utf8_trim_whitespace(pc.utf8_normalize(names, "NFKD")))
