@@ -185,3 +185,13 @@ def test_a_long_review_is_read_to_the_end():
 def test_nine_in_ten_cases_are_right():
     figures = evaluate_opinions(Path(__file__).with_name("opinions.jsonl"), Analyzer())
     assert figures["right_en"] >= 0.9
+
+
+def test_a_long_rant_scores_below_its_sentences():
+    rant = ["The soup was cold.", "The bread was stale.", "The waiter was rude."] * 2
+    assert analyze(" ".join(rant)).score < min(analyze(sentence).score for sentence in rant)
+
+
+def test_a_dish_that_is_named_in_the_plural_has_one_key():
+    said = analyze("The noodle was great. The noodles were great. The noodle soup was great.")
+    assert [opinion.feature for opinion in said.opinions] == ["noodles", "noodles", "noodle soup"]

@@ -34,6 +34,7 @@ def written(number, user, item, stars, remarks="", day=None, lang="en"):
                 "feature_span": [start, start + len(feature)] if feature else None,
                 "opinion_span": [len(text) - len(descriptor) - 2, len(text) - 2],
                 "score": score,
+                "intensity": score,
                 "polarity": polarity,
                 "quote": text[start:-1],
                 "descriptor": descriptor,

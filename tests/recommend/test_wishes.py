@@ -171,3 +171,9 @@ PIECES = [
 def test_any_wish_is_answered(street, wish):
     order = street.order(want=wish[:LONGEST_WISH])
     assert len(order) == len(set(order)) <= 5
+
+
+def test_a_wait_that_is_worth_it_is_still_a_wait(make_town):
+    said = {"queue": "+wait:worth", "brisk": "+wait:short"}
+    town = make_town([(f"u{n}", item, 5, said[item]) for item in said for n in range(3)])
+    assert town.order(want="no wait") == ["brisk"]

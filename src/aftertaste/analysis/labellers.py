@@ -18,7 +18,10 @@ def learned(reading: Reading, spans: Spans) -> Floats:
     """The weighted mean of the network's evidence, summed in whole numbers to be exact."""
     weight = reading.tagged.weight * 1e6
     lean = spans.sum((weight * reading.tagged.lean).astype(np.int64))
-    return np.clip(3 + lean / spans.sum(weight.astype(np.int64)), 1, 5)
+    # A mean over many sentences drifts to the middle, where a page of complaints does not belong.
+    further = reading.tokens.sentence[spans.last] - reading.tokens.sentence[spans.first]
+    gain = 1 + reading.language.emphasis * further / (further + 2)
+    return np.clip(3 + gain * lean / spans.sum(weight.astype(np.int64)), 1, 5)
 
 
 def stars(reading: Reading, spans: Spans) -> Floats:

@@ -124,9 +124,9 @@ class Tagger:
 
 
 def _span_tags(logits: Floats) -> Ints:
-    """A token is in a span when begin and inside together are likelier than outside."""
+    """A doubtful token is let into a span, as the pair head can still turn the span down."""
     outside, begin, inside = np.exp(logits).transpose(2, 0, 1)
-    return (begin + inside > outside) * (1 + (inside > begin))
+    return (1.4 * (begin + inside) > outside) * (1 + (inside > begin))
 
 
 def model_folder(code: str) -> Path:

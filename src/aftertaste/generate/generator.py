@@ -20,7 +20,7 @@ from aftertaste.generate.prompts import END, Prompt
 FORMAT = 1
 CARD, TOKENIZER, COPIES = "generator.json", "tokenizer.json", "runs.npy"
 LONGEST_SEGMENT = 64  # tokens
-SAMPLING = {"sampling_topk": 40, "sampling_topp": 0.95, "sampling_temperature": 0.95}
+SAMPLING = {"sampling_topk": 40, "sampling_topp": 0.9, "sampling_temperature": 0.9}
 _SEEDING = threading.Lock()
 
 Sampler = Callable[[Sequence[Prompt]], list[str | None]]

@@ -30,6 +30,11 @@ def archive_tables(evidence: Evidence) -> dict[str, pa.Table]:
     }
 
 
+def quorum(reviews: Any) -> Any:
+    """How many of so many reviews must say a thing for it to be more than chance."""
+    return 1 + np.sqrt(reviews) // 4
+
+
 class Archive:
     """A view of `archive_tables`."""
 
@@ -73,6 +78,10 @@ class Archive:
     @cached_property
     def review_item(self) -> Ints:
         return self.reviews["item"].to_numpy()
+
+    @cached_property
+    def review_rating(self) -> Floats:
+        return self.reviews["rating"].to_numpy()
 
     @cached_property
     def review_counts(self) -> Floats:

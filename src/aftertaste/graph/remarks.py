@@ -1,6 +1,6 @@
 """Flatten analyses into remarks: one row for each opinion or plain mention."""
 
-from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -44,6 +44,9 @@ def flatten(
     strength = np.nan_to_num(abs(judged.field("score").to_numpy(zero_copy_only=False) - 3))
     worded = judged.field("opinion_span").is_valid().to_numpy(zero_copy_only=False)
     merit = _readability(length) + 40 + 15 * np.clip(agreement, -2, 1) + 20 * strength + 30 * worded
+    merit -= 20 * pc.match_substring_regex(quotes, "^[a-z]").to_numpy(
+        zero_copy_only=False
+    )  # mid-sentence
     merit *= np.where(pc.match_substring(quotes, "?").to_numpy(zero_copy_only=False), 0.5, 1)
     from_opinions = [
         review + first_review,
@@ -54,7 +57,7 @@ def flatten(
         judged.field("intensity"),
         start,
         start + length,
-        merit.astype(np.uint8),
+        merit.clip(0).astype(np.uint8),
     ]
 
     named, review = mentions.flatten(), pc.list_parent_indices(mentions).to_numpy()
@@ -86,14 +89,15 @@ def _readability(length: np.ndarray) -> np.ndarray:
 
 def _spellings(opinions: pa.StructArray, texts: list[str]) -> pa.Table:
     """Count how each key is written, so that reasons can say "fries" and not "fry"."""
-
-    def written() -> Iterator[str | None]:
-        spans = opinions.field("feature_span").to_pylist()
-        for text, span in zip(texts, spans, strict=True):
-            yield " ".join(text[span[0] : span[1]].lower().split()) if span else None
-
-    uses = pa.table(
-        [opinions.field("feature"), pa.array(written(), pa.string())], SPELLINGS.names[:2]
+    spans = opinions.field("feature_span")
+    named = spans.is_valid().to_numpy(zero_copy_only=False)
+    bounds = spans.flatten().to_numpy().reshape(-1, 2).T.tolist()
+    written = [
+        text[start:end] for text, start, end in zip(compress(texts, named), *bounds, strict=True)
+    ]
+    spelled = pc.binary_join(
+        pc.utf8_split_whitespace(pc.utf8_lower(pa.array(written, pa.string()))), " "
     )
+    uses = pa.table([opinions.field("feature").filter(named), spelled], SPELLINGS.names[:2])
     counts = uses.drop_null().group_by(uses.column_names).aggregate([([], "count_all")])
     return counts.rename_columns(SPELLINGS.names)

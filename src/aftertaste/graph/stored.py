@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from aftertaste.errors import AftertasteError
-from aftertaste.graph.archive import Archive
+from aftertaste.graph.archive import Archive, quorum
 from aftertaste.graph.edges import Edges, pack, unpack
 from aftertaste.graph.evidence import Evidence
 from aftertaste.graph.geography import on_globe
@@ -111,8 +111,8 @@ class Graph(Archive):
 
     @cached_property
     def quorum(self) -> Floats:
-        """How many of an item's reviews must say a thing for it to be more than chance."""
-        return 1 + np.sqrt(self.review_counts) // 4
+        """Of each item."""
+        return quorum(self.review_counts)
 
     @cached_property
     def points(self) -> Floats:

@@ -26,6 +26,7 @@ class Language(Protocol):
     lacks: frozenset[str]  # the extractors and labellers that have no rules for it
     phrase_labeller: str  # the labeller that scores the phrases of the paper's extractors
     negation_reach: tuple[int, int]  # how many tokens before and after a word its negator may be
+    emphasis: float  # how far a long text's score is stretched from the middle of the scale
     stand_ins: Mapping[int, str]  # the form read in place of a user's word, by grade; 0 is a dish
 
     def claim(self, text: str) -> float:

@@ -1,8 +1,12 @@
 """Train the ranker on the workspace's own past, and check that it deserves to be used."""
 
 from dataclasses import replace
+from itertools import chain
+from multiprocessing.pool import ThreadPool
 
 import numpy as np
+from loky import cpu_count
+from threadpoolctl import threadpool_limits
 
 from aftertaste.graph.snapshot import Snapshot
 from aftertaste.lang.tokens import Floats
@@ -24,22 +28,27 @@ Lists = tuple[Floats, Floats]  # (lists, length, inputs), and which entries were
 
 def train(present: Snapshot) -> tuple[Model, str]:
     """The model, and a sentence on what `hybrid` does with it."""
-    strategy, learned, note = _choose(present)
-    return replace(Model.fit(present, SIGNALS), strategy=strategy, network=learned), note
+    # The moments are fitted apart, mostly in SciPy. Two at once is what memory allows.
+    with threadpool_limits(1), ThreadPool(min(2, cpu_count())) as pool:
+        model = pool.apply_async(Model.fit, (present, SIGNALS))
+        strategy, learned, note = _choose(present, pool)
+        return replace(model.get(), strategy=strategy, network=learned), note
 
 
-def _choose(present: Snapshot) -> tuple[str, network.Network | None, str]:
+def _choose(present: Snapshot, pool: ThreadPool) -> tuple[str, network.Network | None, str]:
     past = replace(present, now=LATEST)
     trial = Trial.after(past, SPAN).sample(MOST_USERS)
     if len(trial.users) < FEWEST_USERS:
         return "blend", None, "Too few users come back to train a ranker, so hybrid uses a blend."
 
-    lessons = [lists for now in EARLIER for lists in _lessons_at(replace(present, now=now))]
-    model = Model.fit(past, [*RANKER_SIGNALS, "concerns", *BASELINES])
+    judged = pool.apply_async(Model.fit, (past, [*RANKER_SIGNALS, "concerns", *BASELINES]))
+    taught = pool.imap(lambda now: _lessons_at(replace(present, now=now)), EARLIER)
+    lessons, model = list(chain.from_iterable(taught)), judged.get()
     if lessons:
         model = replace(model, network=_fit(lessons))
     names = [name for name in STRATEGIES if lessons or name != "ranker"]
-    results = {name: ndcg(trial.rank(model, STRATEGIES[name]), trial.targets) for name in names}
+    ranked = pool.map(lambda name: trial.rank(model, STRATEGIES[name]), names)
+    results = {name: ndcg(lists, trial.targets) for name, lists in zip(names, ranked, strict=True)}
     strategy = winner(results)
     figures = ", ".join(f"{name} {result.mean():.3f}" for name, result in results.items())
     used = _DESCRIPTIONS.get(strategy, strategy)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from aftertaste.errors import choose, unknown
-from aftertaste.graph.archive import Archive, folded
+from aftertaste.graph.archive import Archive, folded, quorum
 from aftertaste.graph.edges import Edges
 from aftertaste.graph.evidence import LIKED
 from aftertaste.graph.remarks import NEGATIVE
@@ -56,7 +56,7 @@ class Reporter:
         elsewhere = np.array([self._category_scores(peer) for peer in peers]).reshape(
             -1, len(CATEGORIES)
         )
-        summary = self.summary(item)
+        summary, fewest = self.summary(item), min(quorum(len(reviews)), FEWEST)
         return Report(
             item=summary.item,
             name=summary.name,
@@ -71,11 +71,11 @@ class Reporter:
                 )
                 for at in np.argsort(-categories.mentions, kind="stable")
             ],
-            praised=self._leading(features, features.positive, 0.6, _FEATURES, lang),
-            criticised=self._leading(features, features.negative, 0.3, _FEATURES, lang),
+            praised=self._leading(features, features.positive, fewest, 0.6, lang),
+            criticised=self._leading(features, features.negative, fewest, 0.2, lang),
             liked=int((self.stars[reviews] >= LIKED).sum()),
             liked_with_complaints=len(np.unique(archive.remarks["review"][complaints])),
-            hidden=self._leading(hidden, hidden.negative, 0, _HIDDEN, lang),
+            hidden=self._leading(hidden, hidden.negative, fewest, 0, lang)[:_HIDDEN],
             trend=self._trend(reviews),
             similar=list(map(self.summary, peers)),
         )
@@ -172,12 +172,12 @@ class Reporter:
         )
 
     def _leading(
-        self, tally: Tally, counts: Ints, share: float, most: int, lang: str
+        self, tally: Tally, counts: Ints, fewest: int, share: float, lang: str
     ) -> list[Aspect]:
         """The features with most reviews on a side, where those are more than a `share` of all."""
-        merit = counts**2 / tally.mentions * (counts > share * tally.mentions)
+        merit = counts**2 / tally.mentions * (counts > share * tally.mentions) * (counts >= fewest)
         merit *= np.where(self.archive.specific[tally.nodes], 1, 0.01)  # a category says the same
-        chosen = np.argsort(-merit, kind="stable")[:most]
+        chosen = np.argsort(-merit, kind="stable")[:_FEATURES]
         chosen = chosen[merit[chosen] > 0]
         return [
             self._aspect(tally, at, lang)
@@ -199,12 +199,13 @@ class Reporter:
         return others[self.archive.review_counts[others] >= FEWEST][:_PEERS].tolist()
 
     def _trend(self, reviews: Ints) -> list[Summary]:
-        """By month, quarter or year, whichever is the finest that fits; the latest periods."""
+        """By month, quarter or year, the finest that the reviews can fill; the latest periods."""
         reviews = reviews[~np.isnat(self._dates[reviews])]
         if not len(reviews):
             return []
         month = self._dates[reviews].astype("datetime64[M]").astype(int) + 1970 * 12
-        size = next(n for n in (1, 3, 12) if n == 12 or np.ptp(month // n) < _MOST_PERIODS)
+        most = min(_MOST_PERIODS, len(reviews) / FEWEST)
+        size = next(n for n in (1, 3, 12) if n == 12 or np.ptp(month // n) < most)
         period, trend = month // size, []
         for number in range(period.min(), period.max() + 1)[-_MOST_PERIODS:]:
             year, part = divmod(number, 12 // size)

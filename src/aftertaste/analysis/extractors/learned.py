@@ -9,7 +9,7 @@ from aftertaste.analysis.tagger import tagger_for
 from aftertaste.lang.tokens import Flags, Ints, Spans, changes
 
 _NEUTRAL, _UNPAIRED = 1, 3
-_REAL = 0.5  # the chance above which a pair, or an opinion alone, is kept
+_REAL = 0.4  # the chance above which a pair, or an opinion alone, is kept
 _SURE = 0.6  # of a polarity, before a feature with no opinion words counts as judged
 _LOWEST, _HIGHEST = np.array([1, 2.6, 3.6]), np.array([2.4, 3.4, 5])  # by polarity
 

@@ -70,6 +70,7 @@ class English:
     lacks: frozenset[str] = frozenset()
     phrase_labeller = "textblob"
     negation_reach = (3, 0)
+    emphasis = 0.5  # fitted to the stars of the Zomato reviews
     stand_ins: Mapping[int, str] = MappingProxyType(
         {-2: "terrible", -1: "bad", 0: "pizza", 1: "good", 2: "amazing"}
     )

@@ -41,7 +41,7 @@ def feature_key(text: str) -> str | None:
     if not content:
         return None
     *modifiers, head = words[content[0] : content[-1] + 1]
-    head = _singular(head)
+    head = f"{head}s" if f"{head}s" in roles["plural-name"] else _singular(head)
     if roles["nameless"].issuperset([*modifiers, head]) or head == "thing" or head.isdigit():
         return None
     key = " ".join([*modifiers, _variants().get(head, head)])

@@ -48,6 +48,7 @@ class Korean:
     lacks = frozenset({"chunking-printed", "vf2e", "textblob"})
     phrase_labeller = "learned"
     negation_reach = (1, 0)  # -지 않다 is inside the opinion's span
+    emphasis = 0.0  # its tagger learned from whole reviews, on a scale already stretched
     stand_ins: Mapping[int, str] = MappingProxyType(
         {-2: "형편없/VA", -1: "별로/MAG", 0: "치킨/NNG", 1: "좋/VA", 2: "훌륭하/VA"}
     )

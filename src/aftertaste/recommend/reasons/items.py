@@ -49,7 +49,8 @@ class ItemReasons:
         numbers = self.graph.feature_numbers
         words = re.findall(r"\w+", self.graph.name(item).lower())
         own = np.zeros(len(features), bool)
-        for feature in (numbers[word] for word in words if word in numbers):
+        runs = (" ".join(words[at : at + n]) for n in (1, 2, 3) for at in range(len(words)))
+        for feature in (numbers[run] for run in runs if run in numbers):
             if self.wording.rarity[feature] > NAME_RARITY:
                 own |= features == feature
         return own
@@ -77,7 +78,7 @@ class ItemReasons:
     def _likes(self) -> tuple[Sequence[Ints], Sequence[Ints], object]:
         """Each item's reviews and likes, in all and lately, and the first day of "lately"."""
         reviews, size = self.graph.reviews, len(self.graph.items) + 1
-        liked = reviews["rating"].to_numpy() >= LIKED
+        liked = self.graph.review_rating >= LIKED
         recent = (reviews["clock"].to_numpy() > RECENT) & is_dated(reviews["date"])
         counts = [
             [

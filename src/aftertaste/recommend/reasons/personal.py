@@ -13,6 +13,7 @@ from aftertaste.lang.tokens import Floats, Ints
 from aftertaste.recommend.model import Model
 from aftertaste.recommend.reasons.items import ItemReasons
 from aftertaste.recommend.records import Reason
+from aftertaste.schema import CATEGORIES
 
 MOST_REASONS = 3
 WALKABLE_KM = 1.5
@@ -47,6 +48,11 @@ class PersonalReasons:
             self.graph.belongs_to[name][edges] for name in ("negative", "opinions")
         )
         criticised = (negative > opinions / 2) & (negative >= self.graph.quorum[item])
+        # Among many reviews, a lone complaint in one that liked the place is often a misreading.
+        review = self.graph.remarks["review"][self.graph.belongs_to["criticism"][edges]]
+        doubtful = (negative == 1) & (self.graph.review_rating[review] >= LIKED)
+        criticised &= ~doubtful | (self.graph.review_counts[item] < 5)
+        criticised &= self.features[found] != CATEGORIES.index("other")  # it would name nothing
         specific = self.graph.specific[self.features[found]]
         concern = criticised * self.attention[found] * negative * (1 + 3 * specific)
         return self.wording.best_edge("caveat", "caveat", edges, concern)

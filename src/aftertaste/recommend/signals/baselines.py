@@ -55,7 +55,6 @@ def ease(past: Snapshot) -> Path:
 def als(past: Snapshot) -> Path:
     """Weighted matrix factorisation (Hu et al. 2008), by the implicit library."""
     from implicit.cpu.als import AlternatingLeastSquares
-    from threadpoolctl import threadpool_limits
 
     visits = history(past, 0.2)
     if not visits.nnz:
@@ -63,7 +62,6 @@ def als(past: Snapshot) -> Path:
     confidence = sparse.csr_matrix(with_values(visits, 1 + 25 * visits.data))
     # A penalty that suits a city's reviews would flatten a small table's factors to nothing.
     penalty = min(100, visits.nnz**0.5 / 4)
-    with threadpool_limits(1, "blas"):
-        model = AlternatingLeastSquares(48, penalty, iterations=8, random_state=0)
-        model.fit(confidence, show_progress=False)
+    model = AlternatingLeastSquares(48, penalty, iterations=8, random_state=0, num_threads=1)
+    model.fit(confidence, show_progress=False)
     return model.user_factors, model.item_factors.T

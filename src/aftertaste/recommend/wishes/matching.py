@@ -8,6 +8,8 @@ import numpy as np
 from aftertaste.graph.remarks import MENTIONED, NEGATIVE, NEUTRAL, POSITIVE
 from aftertaste.graph.sets import intersection, union
 from aftertaste.graph.stored import Graph
+from aftertaste.lang import LANGUAGES
+from aftertaste.lang.datafiles import word_classes
 from aftertaste.lang.tokens import Flags, Floats, Ints
 from aftertaste.recommend.records import Understood
 from aftertaste.recommend.wishes.index import Index
@@ -20,6 +22,7 @@ APPROVAL, CRITICISM, AVOIDANCE = 0.4, 0.5, 1.5
 LISTING_WEIGHT = 0.1  # being named or filed so is worth praise in this share of the reviews
 SMOOTHING = 10  # silent reviews imagined beside an item's own
 RELATED_COSINE = 0.7
+_EXCUSES = frozenset().union(*(word_classes(code, "wishes")["excuses"] for code in LANGUAGES))
 
 
 @dataclass(frozen=True)
@@ -123,10 +126,12 @@ class Matcher:
         feature = self._feature(head, phrase.words[-1])
         thing = None if feature is None else head.on(feature)
         if thing and len(thing.toned(NEGATIVE)) > len(thing.toned(POSITIVE)) / 2:
-            # A nuisance, such as a wait. To praise one is to say that it was slight.
+            # A nuisance, such as a wait. To praise one is to say that it was slight, unless the
+            # praise only excuses it: "worth the wait".
+            excused = intersection(thing.toned(POSITIVE), self.index.remarks(_EXCUSES))
             unjudged = intersection(whole.remarks, thing.toned(NEUTRAL, MENTIONED))
-            present = union(unjudged, whole.toned(NEGATIVE), thing.toned(NEGATIVE))
-            absent = union(absent, thing.toned(POSITIVE))
+            present = union(unjudged, whole.toned(NEGATIVE), thing.toned(NEGATIVE), excused)
+            absent = union(absent, np.setdiff1d(thing.toned(POSITIVE), excused, assume_unique=True))
         found, spared = Support(self.graph, present), Support(self.graph, absent)
         listed = np.logical_and.reduce([self._listed(word) for word in phrase.words])
         named, denied = found.counts["mentions"], spared.counts["mentions"]
