@@ -11,7 +11,7 @@ test: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -rs
 
 .venv/.base: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,6 @@
 """Time reading and checking a large file against DuckDB's plain read of it into a table.
 
-    python benchmarks/ingest.py DATA/en/yelp-vegas/reviews.parquet --megabytes 1000
+    python -m benchmarks.ingest DATA/en/yelp-vegas/reviews.parquet --megabytes 1000
 
 The reviews are repeated, under new user ids, up to that size. Each reader runs in a process of
 its own, and the best of a few runs counts.

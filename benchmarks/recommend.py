@@ -1,7 +1,7 @@
 """Set the recommender beside its peers, beside itself without opinions, and against the clock.
 
     aftertaste build reviews.parquet --items items.parquet -w vegas
-    python benchmarks/recommend.py vegas
+    python -m benchmarks.recommend vegas
 
 Everything is built from the reviews before the protocol's cut. `aftertaste evaluate recommend`
 gives the figures of the product's own methods.
@@ -16,17 +16,18 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from pyarrow.dataset import dataset
-from recommend_peers import BM25, plain_als, trirank
 
 from aftertaste import schema
 from aftertaste.build.derive import DeriveSettings, derive
 from aftertaste.evaluate.ranking import interval, ranking_trial
 from aftertaste.evaluate.split import Split
 from aftertaste.evaluate.wishes import praised_phrases, rank_wishes, wish_trial
+from aftertaste.graph.vectors import VECTORS
 from aftertaste.recommend.recommender import STRANGER, Recommender, standing
-from aftertaste.recommend.scorers import Scorer, Scores, best, hybrid
+from aftertaste.recommend.scorers import SCORERS, Scorer, Scores, best, hybrid
 from aftertaste.recommend.trial import DEPTH, Trial, ndcg
 from aftertaste.store import Snapshot
+from benchmarks.recommend_peers import BM25, plain_als, trirank
 
 TRIRANK_USERS = 400
 
@@ -44,14 +45,16 @@ def as_scorer(score: Callable[[np.ndarray], np.ndarray]) -> Scorer:
     return lambda model, users, allowed: Scores(score(users), lambda row, items: {})
 
 
-def rebuilt(split: Split, items: pa.Table, opinions: bool = True) -> Recommender:
+def rebuilt(split: Split, items: pa.Table, opinions: bool = True, **settings: str) -> Recommender:
     reviews, analyses = split.earlier()
     if not opinions:
         table = analyses.to_table(["lang", "status", "score"])
         for field in map(schema.ANALYSES.field, ("opinions", "mentions")):
             table = table.append_column(field, pa.nulls(len(table), field.type))
         analyses = dataset(table)
-    return Recommender(derive(reviews, analyses, items, pa.table({}), DeriveSettings()).tables)
+    return Recommender(
+        derive(reviews, analyses, items, pa.table({}), DeriveSettings(**settings)).tables
+    )
 
 
 def rankings(recommender: Recommender, split: Split, items: pa.Table) -> None:
@@ -120,7 +123,23 @@ def speed(recommender: Recommender, split: Split, items: pa.Table) -> None:
     print(f"batch: {len(users) / seconds:.0f} users a CPU-second; {quoted:.1%} of items quoted")
 
 
-SECTIONS = {"rankings": rankings, "trirank": aspect_peer, "wishes": wishes, "speed": speed}
+def vectors(recommender: Recommender, split: Split, items: pa.Table) -> None:
+    trial = ranking_trial(recommender.graph, split.held_out(recommender.graph))
+    ours = gains_of(recommender, trial, SCORERS["similar-features"])
+    for kind in VECTORS:
+        start = time.process_time()
+        built = rebuilt(split, items, vectors=kind)
+        name = f"{kind}, derived in {time.process_time() - start:.0f} CPU-s"
+        report(name, gains_of(built, trial, SCORERS["similar-features"]), ours)
+
+
+SECTIONS = {
+    "vectors": vectors,
+    "rankings": rankings,
+    "trirank": aspect_peer,
+    "wishes": wishes,
+    "speed": speed,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

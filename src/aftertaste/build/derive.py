@@ -17,8 +17,6 @@ from aftertaste.recommend.wishes.index import index_tables
 if TYPE_CHECKING:
     from pyarrow.dataset import Dataset
 
-DERIVE_VERSION = 4  # raise it when the tables change, so that workspaces derive them again
-
 
 @dataclass(frozen=True)
 class DeriveSettings:

@@ -3,9 +3,9 @@
 import logging
 from dataclasses import replace
 
-from aftertaste.build.derive import DERIVE_VERSION, DeriveSettings, derive
 from aftertaste.store import DamagedFile, Derivation, Manifest, Snapshot, Writer
 
+DERIVE_VERSION = 4  # raise it when the tables change, so that workspaces derive them again
 _log = logging.getLogger(__name__)
 
 
@@ -20,6 +20,8 @@ def has_derived(snapshot: Snapshot) -> bool:
 
 def with_derived(writer: Writer, manifest: Manifest) -> Manifest:
     """Derive from what `manifest` names and store the tables, ready to be committed."""
+    # A command that only reads should not wait for these to load.
+    from aftertaste.build.derive import DeriveSettings, derive
     from aftertaste.runner import progress
 
     source = Snapshot(writer.folder, manifest)

@@ -5,6 +5,7 @@ from itertools import chain
 from multiprocessing.pool import ThreadPool
 
 import numpy as np
+import scipy.linalg  # noqa: F401  # so that its BLAS is there to be limited
 from loky import cpu_count
 from threadpoolctl import threadpool_limits
 
