@@ -68,7 +68,9 @@ def commands(workspace: Path, program: Path = Program) -> None:
         print(*arguments[:2], f"{np.median([seconds(run, *arguments) for _ in range(5)]):.2f} s")
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "users.txt").write_text("\n".join(users), encoding="utf-8")
-        spent = seconds(run, "recommend", "-w", workspace, "--users", f"{scratch}/users.txt", "--json")
+        spent = seconds(
+            run, "recommend", "-w", workspace, "--users", f"{scratch}/users.txt", "--json"
+        )
         print(f"recommend --users: {len(users) / spent:.0f} a second")
         spent = seconds(run, "report", "-w", workspace, "--all", "--output", scratch)
         print(f"report --all: {len(list(Path(scratch).glob('*.html'))) / spent:.0f} a second")
@@ -107,14 +109,19 @@ def over_http(workspace: Path, program: Path = Program, duration: float = 60) ->
         port = int(re.search(r":(\d+)\.", server.stderr.readline())[1])
         get = client()
         for name, paths in (("recommend", asks), ("place page", pages)):
-            median, slow = np.percentile([1000 * seconds(get, p) for p in paths[:320]][20:], [50, 95])
+            median, slow = np.percentile(
+                [1000 * seconds(get, p) for p in paths[:320]][20:], [50, 95]
+            )
             print(f"{name}: {median:.1f} ms median, {slow:.1f} ms at the 95th percentile")
         for half in ("first", "second"):
             deadline = time.perf_counter() + duration / 2
             with ThreadPoolExecutor(CLIENTS) as pool:
                 statuses = np.concatenate(list(pool.map(keep_asking, range(CLIENTS))))
             rate, errors = len(statuses) / (duration / 2), (statuses != 200).sum()
-            print(f"{CLIENTS} clients, {half} half: {rate:.0f} a second, {errors} errors, {own_memory():.0f} MB")
+            print(
+                f"{CLIENTS} clients, {half} half: {rate:.0f} a second, {errors} errors, "
+                f"{own_memory():.0f} MB"
+            )
     finally:
         server.terminate()
 

@@ -201,3 +201,9 @@ def test_the_default_method_honours_a_users_words(tmp_path):
     words.write_text("구름 한 조각\n뽀짝하다 +\n심심하다 +\n", encoding="utf-8")
     assert said("구름 한 조각이 뽀짝해요", lexicon=words) == {("구름한조각", "positive")}
     assert said("국물이 심심했어요", lexicon=words) == {("국물", "positive")}
+
+
+def test_a_bare_number_is_no_opinion():
+    analysis = analyze("1시간 반째 치킨이 안 와요. 2시간 기다림")
+    assert analysis.opinions
+    assert not [o for o in analysis.opinions if o.descriptor in ("1", "2", "반")]

@@ -1,7 +1,6 @@
 """Train a shipped generator on our own sentences and on customers' that claim no more than ours."""
 
 import logging
-import random
 import re
 import shutil
 import time
@@ -20,6 +19,7 @@ from aftertaste.corpus.cleaning import Cleaner
 from aftertaste.corpus.keywords import JUDGED, PLAIN
 from aftertaste.corpus.recipes import Recipe
 from aftertaste.generate.checks import check
+from aftertaste.generate.generator import TOKENIZER, Generator
 from aftertaste.generate.networks import Network, train_tokenizer
 from aftertaste.generate.prompts import SLOT, Prompt, slotted_text
 from aftertaste.generate.training import CHECKPOINT, Example, train
@@ -100,9 +100,13 @@ def main(code: str, data: Path, run: Path, output: Path, minutes: float = 15) ->
     torch.manual_seed(0)
     written, reviews = list(Grammar(code).examples(WRITTEN)), reviews_of(code, data)
     real = mined(reviews, written)
-    print(f"{len(real):,} sentences from {len(reviews):,} texts", *random.sample(real, 5), sep="\n")
+    print(f"{len(real):,} sentences from {len(reviews):,} texts")
     examples = written + real * _MINED_REPEATS
-    network = Network.new("gpt2", train_tokenizer((text for _, text in examples), 1500))
+    finished = (run / TOKENIZER).exists()  # then more minutes train on
+    texts = (text for _, text in examples)
+    network = Network.new(
+        "gpt2", Generator(run).tokenizer if finished else train_tokenizer(texts, 1500)
+    )
     train(network, examples, reviews, run, minutes, reads_words=False, clock=time.process_time)
     shutil.copytree(run, output, ignore=shutil.ignore_patterns(CHECKPOINT), dirs_exist_ok=True)
 

@@ -1,5 +1,6 @@
 """One reading of a batch of texts in one language, which every variant draws on."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -106,6 +107,19 @@ class Reading:
     def tagged_as(self, role: str) -> Flags:
         names, tag = self.tags
         return np.array([name in self.role(role) for name in names], bool)[tag]
+
+    def matching(self, pattern: re.Pattern[str]) -> Flags:
+        """The tokens that overlap a match in their text."""
+        found = np.zeros(len(self.tokens), bool)
+        for text, first, stop in zip(
+            self.texts, self.reviews.first, self.reviews.stop, strict=True
+        ):
+            starts, ends = self.tokens.start[first:stop], self.tokens.end[first:stop]
+            for match in pattern.finditer(text):
+                found[first:stop][
+                    ends.searchsorted(match.start(), "right") : starts.searchsorted(match.end())
+                ] = True
+        return found
 
     def strings(self, spans: Spans) -> list[str]:
         """The spans' own characters."""

@@ -44,9 +44,11 @@ def tagged_words(reading: Reading, found: Findings) -> list[str]:
     judging &= tagger_for(code).vocabulary.keys(tokens.forms)[tokens.form, 0] > 0
     # A word on its own gives the network no context, so there the lexicon decides too.
     listed, _ = full_lexicon(code, ()).find(tokens, reading.lemmas)
-    judging[
-        listed.first[reading.reviews.sum(np.ones(len(tokens), int))[tokens.text[listed.first]] == 1]
-    ] = True
+    alone = (reading.reviews.stop - reading.reviews.first == 1)[tokens.text[listed.first]]
+    judging[listed.first[alone]] = True
+    judging &= ~reading.matching(
+        re.compile(settings_of(code, "drafting")["no-opinion"], re.I | re.X)
+    )
     columns = tokens.form.tolist(), tags.tolist(), judging.tolist()
     return [
         f"{reading.lemmas[form].replace(' ', '')}/{names[tag]}{'!' * mark}"
@@ -74,8 +76,6 @@ def describe(reading: Reading, words: list[str], spans: Spans, grades: list[int]
 
 def _form(code: str, text: str, tagged: str) -> str:
     rules = settings_of(code, "drafting")
-    if re.search(rules["dish-names"], text, re.IGNORECASE | re.VERBOSE):
-        tagged = tagged.replace("!", "")  # there is no opinion in "cold brew"
     form = next(form for form, pattern in rules["forms"] if re.search(pattern, tagged, re.VERBOSE))
     return form + "s" * bool(form.endswith("thing") and re.search(rules["plural"], text.lower()))
 

@@ -22,12 +22,8 @@ def personal(reading: Reading, words: list[str]) -> Flags:
     """
     in_text, in_tags = _patterns(reading.language.code)
     names, entity = reading.entities
-    found = np.array([name == "PERSON" for name in names])[entity]
-    reviews, tokens = reading.reviews, reading.tokens
-    for text, first, stop in zip(reading.texts, reviews.first, reviews.stop, strict=True):
-        for match in in_text.finditer(text):
-            start = tokens.end[first:stop].searchsorted(match.start(), "right")
-            found[first + start : first + tokens.start[first:stop].searchsorted(match.end())] = True
+    found = np.array([name == "PERSON" for name in names])[entity] | reading.matching(in_text)
+    for first, stop in zip(reading.reviews.first, reading.reviews.stop, strict=True):
         tagged = " ".join(words[first:stop])
         for match in in_tags.finditer(tagged):
             found[first + tagged.count(" ", 0, match.start() + 1)] = True

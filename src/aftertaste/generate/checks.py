@@ -24,8 +24,8 @@ _WORD = re.compile(r"\w+")
 @dataclass(frozen=True)
 class Segment:
     text: str
-    words: frozenset[str]  # its telling words, which the rest of the draft should not repeat
-    miss: float  # how far the analyzer's score is from the intensity asked for
+    words: frozenset[str | bytes]  # its opening and telling words, which a draft says only once
+    miss: float  # how far it is from the intensity asked for, and how much it repeats itself
 
 
 Verdict = Segment | str  # or why it was refused
@@ -94,6 +94,8 @@ def _read(formed: list[_Filled]) -> Iterator[Verdict]:
     )
     telling = (reading.tagged_as("noun") | (reading.tagged.opinion_tags > 0)) & ~given
 
+    plain = {"", *reading.role("stopword"), *reading.role("negator")}
+
     scores = labellers.learned(reading, reading.reviews).tolist()
     clause_scores = iter(labellers.learned(reading, reading.clauses_around(keywords)).tolist())
     # How each keyword is judged, by the opinions that have it for their feature.
@@ -115,6 +117,9 @@ def _read(formed: list[_Filled]) -> Iterator[Verdict]:
             yield "missed the intensity"
         else:
             own = slice(reading.reviews.first[row], reading.reviews.stop[row])
-            lemmas = {reading.lemmas[form] for form in tokens.form[own][telling[own]]}
-            words = frozenset(lemmas - {""} - reading.role("stopword") - reading.role("negator"))
-            yield Segment(text, words, max(abs(score - grade) for score, grade in judged))
+            said = [reading.lemmas[form] for form in tokens.form[own][telling[own]]]
+            # Six bytes join "disappointed" and "disappointment", or 실망하다 and 실망스럽다.
+            stems = [lemma.encode()[:6] for lemma in said if lemma not in plain]
+            opening = " ".join(text.split()[: 1 + (text.split()[0].lower() in plain)])
+            miss = max(abs(score - grade) for score, grade in judged) + len(stems) - len(set(stems))
+            yield Segment(text, frozenset([*stems, opening]), miss)

@@ -8,8 +8,8 @@ pages.toml        the wording of reports and web pages
 privacy.toml      patterns of addresses and people's names
 reasons.toml      the wording of reasons
 roles.toml        the tags of a `noun`, an `adjective`, a `mention` and an `ending`; the lemmas
-                  that are a `negator`; the forms that are a `stopword`, a `link` trimmed off a
-                  quote, or a `filler` that is no opinion on its own
+                  that are a `negator` or a `fragment`; the forms that are a `stopword`, a `link`
+                  trimmed off a quote, or a `filler` that is no opinion on its own
 wishes.toml       how a wish is put; `scales.toml` has its synonyms and opposites
 model/            the tagger: encoder.onnx, pairs.onnx and vocabulary.json
 """

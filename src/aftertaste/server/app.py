@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import threading
 import webbrowser
 from importlib.metadata import version
 from pathlib import Path
@@ -75,5 +76,6 @@ def serve(
     address = f"http://{f'[{host}]' if is_v6 else host}:{listener.getsockname()[1]}"
     _log.info("Serving at %s. Stop with Ctrl-C.", address)
     if browse:
-        webbrowser.open(address)
+        # A text browser would not return until it is closed.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

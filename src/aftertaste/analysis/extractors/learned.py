@@ -18,7 +18,7 @@ def learned(reading: Reading) -> Findings:
     features, opinions = _spans(reading)
     keys = [reading.language.feature_key(text) for text in reading.strings(features)]
     named = np.array([key is not None for key in keys], bool)
-    opinions = opinions[opinions.sum(~reading.is_word("filler")) > 0]
+    opinions = opinions[opinions.sum(_telling(reading)) > 0]
     features, keys = features[named], [key for key in keys if key is not None]
 
     found = candidates(reading.tokens, features, opinions)
@@ -27,6 +27,9 @@ def learned(reading: Reading) -> Findings:
     real = 1 - chances[:, _UNPAIRED] > _REAL
     paired = real & (found.feature >= 0) & (found.opinion >= 0)
     judged = (polarity != _NEUTRAL) & (chances[:, :_UNPAIRED].max(1) > _SURE)
+    # Complaints are often told without an opinion word. Such praise needs its clause to agree.
+    clause = reading.clauses_around(Spans(found.ends[:, 0], found.ends[:, 1] + 1))
+    judged &= (polarity < _NEUTRAL) | (labellers.learned(reading, clause) > 3.4)
     lone_feature = (found.opinion < 0) & ~np.isin(found.feature, found.feature[paired])
     lone_opinion = (found.feature < 0) & ~np.isin(found.opinion, found.opinion[paired])
     kept = np.flatnonzero(paired | (lone_feature & judged) | (lone_opinion & real))
@@ -76,6 +79,12 @@ def _spans(reading: Reading) -> tuple[Spans, Spans]:
     stem = np.maximum.accumulate(np.where(ending, 0, np.arange(len(ending))))
     opinion_tags = np.where(ending, 2 * (opinion_tags[stem] > 0), opinion_tags)
     return spans_from_tags(feature_tags, sentence), spans_from_tags(opinion_tags, sentence)
+
+
+def _telling(reading: Reading) -> Flags:
+    """The tokens that can be an opinion on their own: no filler, bare number or empty noun."""
+    empty = [lemma.isdigit() or lemma in reading.role("fragment") for lemma in reading.lemmas]
+    return ~(reading.is_word("filler") | np.array(empty)[reading.tokens.form])
 
 
 def _where(present: Flags, first: Ints, last: Ints) -> Spans:
