@@ -177,3 +177,10 @@ def test_a_wait_that_is_worth_it_is_still_a_wait(make_town):
     said = {"queue": "+wait:worth", "brisk": "+wait:short"}
     town = make_town([(f"u{n}", item, 5, said[item]) for item in said for n in range(3)])
     assert town.order(want="no wait") == ["brisk"]
+
+
+def test_a_word_that_no_remark_holds_still_finds_its_reviews(make_town):
+    town = make_town([("u1", "inn", 5, "swimming"), ("u2", "bar", 5, "+ale:good")])
+    answer = town.ask(want="came")  # of "We came for swimming."
+    assert [entry.item for entry in answer.items] == ["inn"] and not answer.wish.unknown
+    assert "used in its reviews" in answer.items[0].reasons[0].text

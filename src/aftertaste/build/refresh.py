@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from aftertaste.store import DamagedFile, Derivation, Manifest, Snapshot, Writer
 
-DERIVE_VERSION = 4  # raise it when the tables change, so that workspaces derive them again
+DERIVE_VERSION = 5  # raise it when the tables change, so that workspaces derive them again
 _log = logging.getLogger(__name__)
 
 

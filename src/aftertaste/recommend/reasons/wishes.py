@@ -36,7 +36,8 @@ def _wanted(general: ItemReasons, part: Wanted, item: int) -> Reason | None:
         return general.wording.say("wish", "wish-listed", wish=part.text)
     edges, _ = general.edges_to(item, part.related)
     merit = general.praise(item, edges, lenient=True)
-    return general.wording.best_edge("wish", "wish-related", edges, merit, wish=part.text)
+    related = general.wording.best_edge("wish", "wish-related", edges, merit, wish=part.text)
+    return related or general.wording.say("wish", "wish-written", wish=part.text)
 
 
 def _avoided(general: ItemReasons, part: Avoided, item: int) -> Reason | None:

@@ -1,4 +1,4 @@
-"""An inverted index from words to the remarks that hold them, and to the items that they name."""
+"""An inverted index from words to remarks, to items' listings and to items' reviews."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -12,8 +12,9 @@ from aftertaste.graph.matrices import Sparse, tally
 from aftertaste.graph.sets import union
 from aftertaste.lang import LANGUAGES, lemmas
 from aftertaste.lang.datafiles import word_classes
-from aftertaste.lang.tokens import Ints
+from aftertaste.lang.tokens import Floats, Ints
 from aftertaste.recommend.wishes.parsing import NOT
+from aftertaste.recommend.wishes.words import word_uses
 from aftertaste.schema import CATEGORIES
 
 _NEGATORS = frozenset().union(*(word_classes(code, "roles")["negator"] for code in LANGUAGES))
@@ -28,6 +29,7 @@ def index_tables(evidence: Evidence) -> dict[str, pa.Table]:
             *(items[c].to_pylist() for c in ("item", "name", "categories")), strict=True
         )
     ]
+    words, uses = word_uses(evidence)
     numbers: dict[str, int] = {}
     cells = [
         _cells(terms, numbers)
@@ -36,6 +38,7 @@ def index_tables(evidence: Evidence) -> dict[str, pa.Table]:
             (_signed(words.split()) for words in descriptors.dictionary.to_pylist()),
             ([name] for name in CATEGORIES),
             _key_terms(listings, list),
+            _key_terms(words, list),
         )
     ]
     owners = keys.indices, descriptors.indices, whole(remarks["category"])
@@ -44,7 +47,9 @@ def index_tables(evidence: Evidence) -> dict[str, pa.Table]:
         for pairs, owner in zip(cells[:3], owners, strict=True)
     )
     in_items = _postings(cells[3], np.arange(len(items)), len(numbers))
+    in_texts = (tally(*cells[4].T, 1, (len(numbers), len(words))) @ uses).sorted_indices()
     return {
+        "term_uses": Edges.where(in_texts, uses=in_texts.data).to_table(),
         "terms": pa.table({"term": pa.array(list(numbers), pa.string())}),
         "term_remarks": Edges.where(in_remarks).to_table(),
         "term_items": Edges.where(in_items).to_table(),
@@ -91,6 +96,7 @@ class Index:
         self._terms = tables["terms"]["term"]
         self._remarks = Edges.from_table(tables["term_remarks"])
         self._items = Edges.from_table(tables["term_items"])
+        self._uses = Edges.from_table(tables["term_uses"])
 
     def remarks(self, terms: frozenset[str]) -> Ints:
         """The remarks that hold any of the terms, ascending."""
@@ -99,6 +105,14 @@ class Index:
     def items(self, terms: frozenset[str]) -> Ints:
         """The items with any of the terms in their name or categories."""
         return self._union(self._items, terms)
+
+    def uses(self, terms: frozenset[str]) -> Floats:
+        """How often each item's reviews use the commonest of the terms, in any role."""
+        counts = np.zeros(self._uses.targets, np.float32)
+        for edges in (self._uses.of(self._numbers[t]) for t in terms if t in self._numbers):
+            items = self._uses.target[edges]
+            counts[items] = np.maximum(counts[items], self._uses["uses"][edges])
+        return counts
 
     def _union(self, postings: Edges, terms: frozenset[str]) -> Ints:
         return union(*(postings.targets_of(self._numbers[t]) for t in terms if t in self._numbers))

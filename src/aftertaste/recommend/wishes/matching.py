@@ -15,10 +15,12 @@ from aftertaste.recommend.records import Understood
 from aftertaste.recommend.wishes.index import Index
 from aftertaste.recommend.wishes.parsing import Phrase, Wish, Word
 from aftertaste.recommend.wishes.support import Support
+from aftertaste.recommend.wishes.words import bm25
 
 # The weights of the log lifts, fitted on wishes made from held-out reviews.
 WHOLE, HEAD, MODIFIERS, RELATED, CONTRARY = 0.35, 0.5, 0.2, 0.4, 0.15
 APPROVAL, CRITICISM, AVOIDANCE = 0.4, 0.5, 1.5
+WORDS = 2.0  # of the phrase's BM25 score
 LISTING_WEIGHT = 0.1  # being named or filed so is worth praise in this share of the reviews
 SMOOTHING = 10  # silent reviews imagined beside an item's own
 RELATED_COSINE = 0.7
@@ -86,7 +88,8 @@ class Matcher:
         return Match(wish.lang, wanted, avoided, understood, scores, fits)
 
     def _is_known(self, word: Word) -> bool:
-        return len(self.index.items(word.terms)) + len(self.index.remarks(word.opposites)) > 0
+        listed, denied = self.index.items(word.terms), self.index.remarks(word.opposites)
+        return bool(len(listed) or len(denied) or self.index.uses(word.terms).any())
 
     def _want(self, phrase: Phrase, rows: dict[Word, Ints]) -> Wanted:
         each = [Support(self.graph, rows[word]) for word in phrase.words]
@@ -100,11 +103,13 @@ class Matcher:
         related_lift = self._lift(related_praise)
 
         *modifiers, head_lift = map(self._lift, (support.gain for support in each), listings)
+        uses = [self.index.uses(word.terms) for word in phrase.words]
         positive, negative = head.counts["positive"], head.counts["negative"]
         scores = (
             WHOLE * np.log1p(self._lift(whole.gain, listed))
             + HEAD * np.log1p(head_lift)
             + MODIFIERS * np.log1p(modifiers or [head_lift]).mean(axis=0)
+            + WORDS * sum(bm25(own, self.graph.review_counts) for own in uses)
             + RELATED * np.log1p(related_lift)
             - CONTRARY * np.log1p(self._lift(contrary.counts["mentions"]))
             + APPROVAL * np.log((positive + 1) / (positive + negative + 1))
@@ -112,6 +117,8 @@ class Matcher:
         outspoken = contrary.counts["mentions"] > whole.counts["mentions"]
         by_relation = (related_lift > 1.5) & (related_praise > self.graph.quorum)
         supported = (head.gain > 0) | listed | by_relation
+        if not len(head.remarks):
+            supported |= uses[-1] > 0
         criticised = whole.criticised | head.criticised
         scores[criticised] = -CRITICISM
         met = supported & ~(criticised | outspoken)
