@@ -72,7 +72,7 @@ def test_any_kind_of_keyword_appears_as_it_was_typed(keywords, length):
 def test_a_keyword_against_the_intensity_gets_a_note():
     answer = DRAFTER.draft("rude waiter, ramen", 5, seed=0)
     assert answer.drafts and "“rude waiter” goes against" in answer.notes[0]
-    assert not DRAFTER.draft("cold brew", 5, seed=0).notes
+    assert not DRAFTER.draft("cold brew, clam chowder", 5, seed=0).notes
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ import numpy as np
 
 from aftertaste.analysis.lexicon import full_lexicon
 from aftertaste.analysis.reading import Findings, Reading
-from aftertaste.analysis.tagger import tagger_for
 from aftertaste.lang.datafiles import settings_of
 from aftertaste.lang.tokens import Spans
 from aftertaste.schema import CATEGORIES
@@ -35,25 +34,28 @@ class Keyword:
 
 def tagged_words(reading: Reading, found: Findings) -> list[str]:
     """Each token as the data files' patterns see it: `lemma/TAG`, then `!` inside an opinion."""
-    names, tags = reading.tags
-    tokens, code = reading.tokens, reading.language.code
-    judging = np.zeros(len(tokens), bool)
-    # The faintest praise only describes ("vegan options"), and an unknown word is a dish's name.
-    judging[found.opinion[(found.score < 2.5) | (found.score > 3.6)].members()[0]] = True
-    judging[found.feature.members()[0]] = False
-    judging &= tagger_for(code).vocabulary.keys(tokens.forms)[tokens.form, 0] > 0
-    # A word on its own gives the network no context, so there the lexicon decides too.
+    (names, tags), tokens, code = reading.tags, reading.tokens, reading.language.code
+    rules = settings_of(code, "drafting")
+    columns = tokens.form.tolist(), tags.tolist()
+    words = [
+        f"{reading.lemmas[form].replace(' ', '')}/{names[tag]}"
+        for form, tag in zip(*columns, strict=True)
+    ]
+
+    # Without context the network takes "clam" in "clam chowder" for an opinion, so an opinion needs
+    # a word that is known to judge. The faintest praise only describes: "vegan options".
     listed, _ = full_lexicon(code, ()).find(tokens, reading.lemmas)
+    judges = re.compile(rules["opinion-word"], re.VERBOSE).search
+    known = np.array([bool(judges(word)) for word in words])
+    known[listed.first] = True
+    clear = (found.opinion.sum(known) > 0) & ((found.score < 2.5) | (found.score > 3.6))
+    judging = np.zeros(len(tokens), bool)
+    judging[found.opinion[clear].members()[0]] = True
+    judging[found.feature.members()[0]] = False
     alone = (reading.reviews.stop - reading.reviews.first == 1)[tokens.text[listed.first]]
     judging[listed.first[alone]] = True
-    judging &= ~reading.matching(
-        re.compile(settings_of(code, "drafting")["no-opinion"], re.I | re.X)
-    )
-    columns = tokens.form.tolist(), tags.tolist(), judging.tolist()
-    return [
-        f"{reading.lemmas[form].replace(' ', '')}/{names[tag]}{'!' * mark}"
-        for form, tag, mark in zip(*columns, strict=True)
-    ]
+    judging &= ~reading.matching(re.compile(rules["no-opinion"], re.IGNORECASE | re.VERBOSE))
+    return [word + "!" * mark for word, mark in zip(words, judging.tolist(), strict=True)]
 
 
 def describe(reading: Reading, words: list[str], spans: Spans, grades: list[int]) -> list[Keyword]:
@@ -77,6 +79,7 @@ def describe(reading: Reading, words: list[str], spans: Spans, grades: list[int]
 def _form(code: str, text: str, tagged: str) -> str:
     rules = settings_of(code, "drafting")
     form = next(form for form, pattern in rules["forms"] if re.search(pattern, tagged, re.VERBOSE))
+    form = PLAIN[0] if _topic_words(code).fullmatch(text.lower()) else form
     return form + "s" * bool(form.endswith("thing") and re.search(rules["plural"], text.lower()))
 
 
