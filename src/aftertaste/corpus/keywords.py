@@ -79,7 +79,9 @@ def describe(reading: Reading, words: list[str], spans: Spans, grades: list[int]
 def _form(code: str, text: str, tagged: str) -> str:
     rules = settings_of(code, "drafting")
     form = next(form for form, pattern in rules["forms"] if re.search(pattern, tagged, re.VERBOSE))
-    form = PLAIN[0] if _topic_words(code).fullmatch(text.lower()) else form
+    *before, last = text.lower().split() or [""]
+    if _topic_words(code).fullmatch(last) and (not before or form == "quality"):
+        form = JUDGED[0] if before and "!" in tagged else PLAIN[0]  # whatever its tag says
     return form + "s" * bool(form.endswith("thing") and re.search(rules["plural"], text.lower()))
 
 

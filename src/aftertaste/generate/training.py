@@ -54,7 +54,8 @@ def train(
             if spent >= budget:
                 break
             started, before = clock(), spent
-            rate = min((step + 1) / 50, 1, 2 * (1 - spent / budget))
+            warmth = max((step + 1) / 50, 20 * spent / budget)  # a large model may make few steps
+            rate = min(warmth, 1, 2 * (1 - spent / budget))
             optimizer.param_groups[0]["lr"] = peak * rate
             inputs = _tensors(batch, network.encoder_decoder)
             loss = model(**{name: t.to(model.device) for name, t in inputs.items()}).loss
