@@ -111,7 +111,11 @@ class Network:
     def convert(self, folder: Path) -> None:
         """Write the int8 model and the tokenizer into `folder`."""
         wrapped = transformers.PreTrainedTokenizerFast(
-            tokenizer_object=self.tokenizer, bos_token=START, eos_token=END, unk_token=END
+            tokenizer_object=self.tokenizer,
+            bos_token=START,
+            eos_token=END,
+            unk_token=END,
+            pad_token=END,
         )
         self.model.config.normalize_before = getattr(self.model.config, "normalize_before", False)
         with tempfile.TemporaryDirectory() as scratch:
