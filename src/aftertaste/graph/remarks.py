@@ -43,7 +43,13 @@ def flatten(
     agreement = np.nan_to_num((ratings[review] - 3) * (tone - NEUTRAL))
     strength = np.nan_to_num(abs(judged.field("score").to_numpy(zero_copy_only=False) - 3))
     worded = judged.field("opinion_span").is_valid().to_numpy(zero_copy_only=False)
-    merit = _readability(length) + 40 + 15 * np.clip(agreement, -2, 1) + 20 * strength + 30 * worded
+    merit = (
+        _readability(pc.binary_length(quotes).to_numpy())
+        + 40
+        + 15 * np.clip(agreement, -2, 1)
+        + 20 * strength
+        + 30 * worded
+    )
     merit -= 20 * pc.match_substring_regex(quotes, "^[a-z]").to_numpy(
         zero_copy_only=False
     )  # mid-sentence

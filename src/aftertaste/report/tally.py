@@ -11,7 +11,7 @@ from aftertaste.graph.remarks import MENTIONED, NEUTRAL
 from aftertaste.lang.tokens import Flags, Floats, Ints, Spans, changes
 from aftertaste.report.records import FEWEST, Quote
 
-_CONTEXT = 120  # characters on each side
+_CONTEXT = 120  # bytes on each side, as a Korean syllable says about three letters' worth
 _SENTENCE_END = re.compile(r"[.!?…]+(?=\s)|\n")
 
 
@@ -102,12 +102,13 @@ def quote(archive: Archive, remark: int) -> Quote:
     text, stars, date = (
         archive.reviews[name][review].as_py() for name in ("text", "stars", "date")
     )
-    *earlier, before = _SENTENCE_END.split(text[max(start - _CONTEXT, 0) : start] + " ")
-    if not earlier and start > _CONTEXT:
+    reach = _CONTEXT * len(text) // len(text.encode())
+    *earlier, before = _SENTENCE_END.split(text[max(start - reach, 0) : start] + " ")
+    if not earlier and start > reach:
         before = "…" + before.partition(" ")[2]
-    after = text[stop : stop + _CONTEXT]
-    if end := _SENTENCE_END.search(text, stop - 1, stop + _CONTEXT):
+    after = text[stop : stop + reach]
+    if end := _SENTENCE_END.search(text, stop - 1, stop + reach):
         after = text[stop : end.end()]
-    elif stop + _CONTEXT < len(text):
+    elif stop + reach < len(text):
         after = after.rpartition(" ")[0] + "…"
     return Quote(before[:-1].lstrip(), text[start:stop], after.rstrip(), intensity, stars, date)

@@ -47,7 +47,8 @@ def index_tables(evidence: Evidence) -> dict[str, pa.Table]:
         for pairs, owner in zip(cells[:3], owners, strict=True)
     )
     in_items = _postings(cells[3], np.arange(len(items)), len(numbers))
-    in_texts = (tally(*cells[4].T, 1, (len(numbers), len(words))) @ uses).sorted_indices()
+    term, word = cells[4].T
+    in_texts = (tally(term, word, 1, (len(numbers), len(words))) @ uses).sorted_indices()
     return {
         "term_uses": Edges.where(in_texts, uses=in_texts.data).to_table(),
         "terms": pa.table({"term": pa.array(list(numbers), pa.string())}),

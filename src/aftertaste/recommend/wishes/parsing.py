@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from aftertaste.errors import AftertasteError
@@ -100,7 +100,8 @@ def _phrases(part: list[Word], code: str) -> Iterator[Phrase]:
         elif word.lemma in roles["negates-next"]:
             reach = reach or "next"
         elif word.lemma in roles["negates-previous"]:
-            yield Phrase(tuple(wanted[-1:]), avoided=True)
+            # Its ending belongs to the negation, so the dictionary form is shown.
+            yield Phrase(tuple(replace(w, text=w.lemma) for w in wanted[-1:]), avoided=True)
             del wanted[-1:]
         elif word.lemma in roles["negates-before"]:
             yield Phrase(tuple(wanted), avoided=True)
