@@ -79,6 +79,12 @@ def test_a_base_with_another_tokenizer(kind, tmp_path):
     assert written == ["피자가 정말 최악이에요.", "정말 피자 맛있어요."]
 
 
+def test_a_generator_that_writes_nothing_good_gives_no_draft_and_says_why(tmp_path):
+    steps(Network.new("gpt2", train_tokenizer([*SAID.values()] * 5)), tmp_path, 1)
+    answer = Drafter(tmp_path).draft("피자", 5, 1, seed=0)
+    assert not answer.drafts and "Only 0 of 1 drafts passed" in answer.notes[0]
+
+
 def test_a_stopped_run_resumes_to_the_same_weights(tmp_path):
     def network():
         transformers.set_seed(0)
@@ -126,7 +132,7 @@ def test_train_then_evaluate(diner, tmp_path, run, caplog):
     ours, theirs = diner.evaluate_drafts(["shipped", str(model)], sentences=10, requests=5)
     assert ours["coverage"] == ours["answered"] == 1 and ours["copying"] == 0
     assert ours["perplexity"] is None, "the tokenizers differ"
-    assert theirs["answered"] < 1, "two seconds of training write nothing that passes"
+    assert theirs["sentences"] == ours["sentences"] and theirs["copying"] in (0, None)
 
 
 def test_training_refuses_before_it_writes(diner, tmp_path):
