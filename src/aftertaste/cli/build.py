@@ -1,6 +1,5 @@
 """The `build` command."""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -44,7 +43,7 @@ def build(
         *files or (), items=items, vectors=vectors, workers=workers, **analysis, **reading
     )
     if as_json:
-        print_json(asdict(report))
+        print_json(report)
     else:
         print(*map(printable, _summary(report, str(workspace))), sep="\n")
 

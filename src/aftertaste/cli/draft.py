@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -53,7 +52,7 @@ def draft(
         own_seed = None if seed is None else seed + number
         answer = drafter.draft(*request, n, length=length, seed=own_seed)
         if as_json:
-            print_json(asdict(answer))
+            print_json(answer)
         else:
             print(*map(printable, draft_lines(answer)), "", sep="\n", flush=True)
         for message in answer.notes:

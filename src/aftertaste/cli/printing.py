@@ -4,6 +4,7 @@ import json
 import logging
 import re
 import sys
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -20,9 +21,16 @@ def note(message: str) -> None:
 
 def print_json(record: Any) -> None:
     """One line of JSON, in UTF-8 whatever the locale."""
-    line = json.dumps(record, ensure_ascii=False, default=str)
+    line = json.dumps(record, ensure_ascii=False, default=_plain)
     line = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
     sys.stdout.buffer.write(line.encode(errors="backslashreplace") + b"\n")
+
+
+def _plain(value: Any) -> Any:
+    """`asdict` would copy a record deeply, which costs as much as a fifth of a recommendation."""
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    return str(value)
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,7 +1,6 @@
 """The `recommend` command."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -64,7 +63,7 @@ def recommend(
     )
     for answer in answers:
         if as_json:
-            print_json(asdict(answer))
+            print_json(answer)
         else:
             print(*map(printable, lines(answer)), "", sep="\n", flush=True)
         for message in answer.notes:

@@ -1,6 +1,5 @@
 """The `report` command."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -51,7 +50,7 @@ def report(
         return
     for made in source.reports(lang=lang) if every else [source.report(item, output, lang=lang)]:
         if as_json:
-            print_json(asdict(made))
+            print_json(made)
         elif output:
             note(f"Wrote the report to {output}.")
         else:

@@ -46,6 +46,9 @@ class Wanted(BaseModel):
     include_visited: bool = False
     include_closed: bool = False
 
+    def answer(self, workspace: Workspace) -> Recommendations:
+        return workspace.recommend(**{name: v for name, v in self if v not in ("", None)})
+
 
 class DraftRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -77,10 +80,11 @@ def analyze(body: Texts) -> Analysis | list[Analysis]:
     return analyze_reviews(body.texts if body.text is None else body.text, workers=1)
 
 
+# On the event loop: it takes milliseconds, and threads would lose a quarter of them to the GIL.
 @router.get("/v1/recommend")
-def recommend(workspace: Served, wanted: Annotated[Wanted, Query()]) -> Recommendations:
+async def recommend(workspace: Served, wanted: Annotated[Wanted, Query()]) -> Recommendations:
     """Places for a user, a wish or a likeness, with reasons quoted from their reviews."""
-    return workspace.recommend(**{name: value for name, value in wanted if value not in ("", None)})
+    return wanted.answer(workspace)
 
 
 @router.get("/v1/items/{item:path}")

@@ -123,7 +123,7 @@ def recommend(request: Request, workspace: api.Served) -> Response:
     lists = {name: [given[name]] for name in ("category", "city", "exclude") if name in given}
     filtered = bool(given.keys() - {"want", "user", "like", "lang"})
     try:
-        answer = api.recommend(workspace, api.Wanted(**given | lists))
+        answer = api.Wanted(**given | lists).answer(workspace)
     except (AftertasteError, ValidationError) as error:
         return page(
             request, "recommend", 400, answer=None, filtered=filtered, error=complaint(error)
