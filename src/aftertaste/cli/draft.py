@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from aftertaste.cli.options import AsJson, WorkspacePath
-from aftertaste.cli.printing import note, print_json, printable
+from aftertaste.cli.printing import note, print_answer
 from aftertaste.errors import AftertasteError
 from aftertaste.settings import ARCHITECTURES, LENGTHS, RECIPES
 from aftertaste.workspace import Workspace
@@ -51,12 +51,7 @@ def draft(
     for number, request in enumerate(requests):
         own_seed = None if seed is None else seed + number
         answer = drafter.draft(*request, n, length=length, seed=own_seed)
-        if as_json:
-            print_json(answer)
-        else:
-            print(*map(printable, draft_lines(answer)), "", sep="\n", flush=True)
-        for message in answer.notes:
-            note(message)
+        print_answer(answer, draft_lines, as_json)
 
 
 def draft_lines(answer: "Drafts") -> Iterator[str]:

@@ -4,6 +4,7 @@ import json
 import logging
 import re
 import sys
+from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -24,6 +25,16 @@ def print_json(record: Any) -> None:
     line = json.dumps(record, ensure_ascii=False, default=_plain)
     line = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
     sys.stdout.buffer.write(line.encode(errors="backslashreplace") + b"\n")
+
+
+def print_answer(answer: Any, lines: Callable[[Any], Iterable[str]], as_json: bool) -> None:
+    """A record as JSON or as its `lines`, then its notes."""
+    if as_json:
+        print_json(answer)
+    else:
+        print(*map(printable, lines(answer)), "", sep="\n", flush=True)
+    for message in answer.notes:
+        note(message)
 
 
 def _plain(value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from aftertaste.cli.options import AsJson, WorkspacePath, flag_group
-from aftertaste.cli.printing import note, print_json, printable
+from aftertaste.cli.printing import print_answer
 from aftertaste.errors import AftertasteError
 from aftertaste.recommend import METHODS
 from aftertaste.workspace import Workspace
@@ -62,12 +62,7 @@ def recommend(
         _read_users(users) if users else [user], want=want, like=like, k=k, method=method, **filters
     )
     for answer in answers:
-        if as_json:
-            print_json(answer)
-        else:
-            print(*map(printable, lines(answer)), "", sep="\n", flush=True)
-        for message in answer.notes:
-            note(message)
+        print_answer(answer, lines, as_json)
 
 
 def _read_users(path: Path) -> list[str]:
