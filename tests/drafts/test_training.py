@@ -8,12 +8,12 @@ import pytest
 import transformers
 from tokenizers import SentencePieceBPETokenizer
 
-from aftertaste import AftertasteError, Drafter, Workspace
+from aftertaste import AftertasteError, Drafter, Workspace, settings
 from aftertaste.corpus.keywords import Keyword
 from aftertaste.evaluate.questionnaire import tally, write_questionnaire
 from aftertaste.evaluate.similarity import bertscore, bleu, rouge
 from aftertaste.generate.generator import Generator, shipped
-from aftertaste.generate.networks import Network, train_tokenizer
+from aftertaste.generate.networks import ARCHITECTURES, Network, train_tokenizer
 from aftertaste.generate.prompts import Prompt
 from aftertaste.generate.training import train
 from aftertaste.ingest import read_table
@@ -33,7 +33,11 @@ def steps(network, folder, number):
     return [p.fill(text or "")[0] for p, text in zip(PROMPTS, written, strict=True)], generator
 
 
-@pytest.mark.parametrize("architecture", ["gpt2", "bart"])
+def test_help_names_every_architecture():
+    assert tuple(ARCHITECTURES) == settings.ARCHITECTURES == ("gpt2", "bart")
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_one_loop_teaches_both_architectures(architecture, tmp_path):
     network = Network.new(architecture, train_tokenizer([*SAID.values()] * 5))
     written, generator = steps(network, tmp_path, 100)

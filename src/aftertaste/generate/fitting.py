@@ -18,6 +18,7 @@ from aftertaste.generate.prompts import Prompt, slotted_text
 from aftertaste.settings import ARCHITECTURES, RECIPES
 
 FEWEST_SEGMENTS = 50
+_EXTRA = ("torch", "transformers", "torchmetrics", "sklearn", "sacrebleu", "rouge_score")
 _PLAN, _CORPUS = "training.json", "corpus.parquet"
 
 
@@ -38,7 +39,7 @@ class Plan:
 
 
 def need_extra(purpose: str) -> None:
-    if not all(map(find_spec, ("torch", "transformers", "torchmetrics", "sklearn", "sacrebleu"))):
+    if not all(map(find_spec, _EXTRA)):
         raise AftertasteError(
             f'{purpose} needs an extra. In the checkout, run: pip install ".[train]"'
         )
