@@ -12,6 +12,7 @@ from aftertaste.analysis import Analyzer
 from aftertaste.errors import AftertasteError
 from aftertaste.read_options import ReadOptions
 from aftertaste.records import Analysis
+from aftertaste.runner import Runner
 
 _log = logging.getLogger(__name__)
 _Output = str | os.PathLike[str]
@@ -29,6 +30,7 @@ def analyze(
     input: object = None,
     output: _Output | None = None,
     workers: int | None = None,
+    ray: str | None = None,
     **options: Any,
 ) -> Analysis | list[Analysis] | int:
     """Find the opinions in one text, or in a list of texts, a data frame or an `input` file.
@@ -42,11 +44,11 @@ def analyze(
     reading: Any = {
         name: options.pop(name) for name in ReadOptions.__annotations__ if name in options
     }
-    analyzer = Analyzer(**options)
+    analyzer, runner = Analyzer(**options), Runner(workers, ray)
     if isinstance(reviews, str):
         tables = iter([analyze_text(analyzer, reviews)])
     else:
-        tables = analyze_source(analyzer, input if reviews is None else reviews, reading, workers)
+        tables = analyze_source(analyzer, input if reviews is None else reviews, reading, runner)
     if output is not None:
         from aftertaste.output import write_tables
 
@@ -63,18 +65,18 @@ def analyze_text(analyzer: Analyzer, text: str) -> pa.Table:
 
 
 def analyze_source(
-    analyzer: Analyzer, source: Any, options: ReadOptions, workers: int | None
+    analyzer: Analyzer, source: Any, options: ReadOptions, runner: Runner
 ) -> Iterator[pa.Table]:
     """Stream a source's analyses, then say how many reviews were not read, and why."""
     # One text needs neither of these, and should not wait for them to load.
-    from aftertaste import runner
     from aftertaste.ingest import in_batches, open_inputs
+    from aftertaste.progress import progress
 
     problems: Counter[str | None] = Counter()
 
     def analysed(batches: Iterator[pa.Table]) -> Iterator[pa.Table]:
-        with runner.progress("Analysing") as advance:
-            for table in runner.run(analyzer, batches, workers):
+        with progress("Analysing") as advance:
+            for table in runner.map(analyzer, batches):
                 problems.update(table["problem"].to_pylist())
                 advance(len(table))
                 yield table

@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from aftertaste.errors import AftertasteError, choose
+from aftertaste.runner import Runner
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -69,8 +70,10 @@ class Workspace:
         **filters: Unpack[Filters],
     ) -> Recommendations:
         """The best `k` places for a user, a wish, a likeness to an item, or any mix of them."""
-        (answer,) = self.recommend_many([user], want=want, like=like, k=k, method=method, **filters)
-        return answer
+        from aftertaste.recommend.recommender import Recommender
+
+        recommender = self._view(Recommender)
+        return next(recommender.answer(recommender.request(want, like, k, method, filters), [user]))
 
     def recommend_many(
         self,
@@ -80,13 +83,16 @@ class Workspace:
         like: str | None = None,
         k: int = 10,
         method: str = "hybrid",
+        workers: int | None = None,
+        ray: str | None = None,
         **filters: Unpack[Filters],
     ) -> Iterator[Recommendations]:
         """`recommend` for each of `users`, in order and faster."""
         from aftertaste.recommend.recommender import Recommender
+        from aftertaste.recommending import answer_many
 
-        recommender = self._view(Recommender)
-        return recommender.answer(recommender.request(want, like, k, method, filters), users)
+        runner, asked = Runner(workers, ray), (want, like, k, method, filters)
+        return answer_many(self._view(Recommender), self._pinned()[0], asked, users, runner)
 
     def report(
         self,
@@ -190,16 +196,19 @@ class Workspace:
         return forget(self.path, str(user))
 
     def _view(self, kind: Callable[[dict[str, pa.Table]], View]) -> View:
-        """A view of the derived tables, kept until a build or a forgetting changes them."""
+        snapshot, views = self._pinned()
+        if kind not in views:
+            views[kind] = kind(snapshot.derived)
+        return views[kind]
+
+    def _pinned(self) -> tuple[Snapshot, dict[object, Any]]:
+        """A snapshot and the views of it, kept until a build or a forgetting changes it."""
         from aftertaste.store.manifest import stamp
 
         now, warm = stamp(self.path), self._warm
         if warm is None or warm[0] != now:
             warm = self._warm = now, self._snapshot(), {}
-        _, snapshot, views = warm
-        if kind not in views:
-            views[kind] = kind(snapshot.derived)
-        return views[kind]
+        return warm[1:]
 
     def _snapshot(self, *, derived: bool = True) -> Snapshot:
         from aftertaste.build.latest import latest

@@ -9,7 +9,6 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from aftertaste import runner
 from aftertaste.analysis import Analyzer
 from aftertaste.build.derive import DeriveSettings
 from aftertaste.build.forget import finish_forgetting
@@ -19,7 +18,9 @@ from aftertaste.errors import AftertasteError, unknown
 from aftertaste.ingest import Inputs, KnownReviews, Source, Tally, in_batches, open_inputs
 from aftertaste.ingest.attributes import merge
 from aftertaste.output import write_tables
+from aftertaste.progress import progress
 from aftertaste.read_options import ReadOptions
+from aftertaste.runner import Runner
 from aftertaste.settings import AnalysisSettings
 from aftertaste.store import Manifest, Part, Snapshot, StoredFile, Writer, open_writer
 
@@ -32,12 +33,12 @@ def build(
     """With no sources this repairs the workspace, and applies any new settings."""
     for name in options.keys() - BuildOptions.__annotations__.keys():
         raise unknown("option", name, BuildOptions.__annotations__)
+    runner = Runner(options.get("workers"), options.get("ray"))
     reading: Any = _given(options, ReadOptions)
     with open_writer(folder, create=bool(sources)) as writer:
         finish_forgetting(writer)
         old = writer.snapshot.manifest
         with writer.undone_on_refusal():
-            runner.check_workers(options.get("workers"))
             analyzer = _analyzer(old, _given(options, AnalysisOptions))
             deriving = old.settings.get("derive", {}) | _given(options, DeriveOptions)
             deriving = asdict(DeriveSettings(**deriving))
@@ -49,7 +50,7 @@ def build(
                 attributes = _store_attributes(writer, inputs, stored)
         inputs.tally.report()
 
-        parts, analysed = _analyse(writer, stored, analyzer, options.get("workers"))
+        parts, analysed = _analyse(writer, stored, analyzer, runner)
         new = replace(
             old,
             parts=parts,
@@ -87,7 +88,7 @@ def _store_reviews(writer: Writer, inputs: Inputs) -> list[_Stored]:
     for part in writer.snapshot.manifest.parts:
         known.remember(writer.snapshot.read(part.reviews))
     stored = []
-    with runner.progress("Reading") as advance:
+    with progress("Reading") as advance:
         for batch in in_batches(map(known.admit, inputs.blocks())):
             stored.append((writer.put("reviews", batch), len(batch)))
             advance(len(batch))
@@ -113,7 +114,7 @@ def _store_attributes(
 
 
 def _analyse(
-    writer: Writer, stored: list[_Stored], analyzer: Analyzer, workers: int | None
+    writer: Writer, stored: list[_Stored], analyzer: Analyzer, runner: Runner
 ) -> tuple[tuple[Part, ...], int]:
     """Give every part its analyses. Each is saved as it comes, for a rerun to find."""
     found = writer.find_analyses([file for file, _ in stored], analyzer.fingerprint)
@@ -124,8 +125,8 @@ def _analyse(
         for file, _ in missing:
             yield writer.snapshot.read(file, ["review_id", "text", "stars"])
 
-    with runner.progress("Analysing", total) as advance:
-        results = runner.run(analyzer, batches(), workers)
+    with progress("Analysing", total) as advance:
+        results = runner.map(analyzer, batches())
         for (file, rows), analyses in zip(missing, results, strict=True):
             found[file.path] = writer.put_analyses(file, analyzer.fingerprint, analyses)
             advance(rows)

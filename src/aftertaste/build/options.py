@@ -26,6 +26,7 @@ class DeriveOptions(TypedDict, total=False):
 
 class BuildOptions(ReadOptions, AnalysisOptions, DeriveOptions, total=False):
     workers: int | None
+    ray: str | None
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from aftertaste.cli.analysis_options import analysis_flags
-from aftertaste.cli.options import AsJson, Workers, reading_flags
+from aftertaste.cli.options import AsJson, Ray, Workers, reading_flags
 from aftertaste.cli.printing import counted, note, printable
 from aftertaste.errors import AftertasteError
+from aftertaste.runner import Runner
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -36,6 +37,7 @@ def analyze(
         ),
     ] = None,
     workers: Workers = None,
+    ray: Ray = None,
     as_json: AsJson = False,
     analysis: dict[str, Any],
     reading: Any,
@@ -47,7 +49,7 @@ def analyze(
     from aftertaste.analysis import Analyzer
     from aftertaste.analyzing import analyze_source, analyze_text
 
-    analyzer = Analyzer(**analysis)
+    analyzer, runner = Analyzer(**analysis), Runner(workers, ray)
     if review is not None and source is None:
         if (
             review.endswith((".csv", ".json", ".jsonl", ".parquet", ".txt", ".xlsx"))
@@ -56,7 +58,7 @@ def analyze(
             raise AftertasteError(f"To analyse a file, write: aftertaste analyze --input {review}")
         tables: Iterable[pa.Table] = [analyze_text(analyzer, review)]
     elif source is not None and review is None:
-        tables = analyze_source(analyzer, source, reading, workers)
+        tables = analyze_source(analyzer, source, reading, runner)
     else:
         raise AftertasteError("Give either a review in quotes, or a file with --input.")
 

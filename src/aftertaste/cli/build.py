@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from aftertaste.cli.analysis_options import analysis_flags
-from aftertaste.cli.options import AsJson, Workers, WorkspacePath, reading_flags
+from aftertaste.cli.options import AsJson, Ray, Workers, WorkspacePath, reading_flags
 from aftertaste.cli.printing import counted, print_json, printable
 from aftertaste.workspace import Workspace
 
@@ -29,6 +29,7 @@ def build(
         str | None, Option(metavar="KIND", help="The vectors that tell which features are alike.")
     ] = None,
     workers: Workers = None,
+    ray: Ray = None,
     as_json: AsJson = False,
     analysis: dict[str, Any],
     reading: dict[str, Any],
@@ -40,7 +41,7 @@ def build(
     Example: aftertaste build reviews.csv --items places.csv -w town
     """
     report = Workspace(workspace).build(
-        *files or (), items=items, vectors=vectors, workers=workers, **analysis, **reading
+        *files or (), items=items, vectors=vectors, workers=workers, ray=ray, **analysis, **reading
     )
     if as_json:
         print_json(report)

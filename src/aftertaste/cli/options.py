@@ -16,7 +16,10 @@ WorkspacePath = Annotated[
     Path, Option("--workspace", "-w", metavar="DIR", help="The workspace's folder.")
 ]
 Workers = Annotated[
-    int | None, Option(metavar="N", help="Processes to analyse with.", show_default="all cores")
+    int | None, Option(metavar="N", help="How many processes.", show_default="all cores")
+]
+Ray = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Use a Ray cluster: HOST:PORT, auto or local.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON Lines on standard output.")]
 

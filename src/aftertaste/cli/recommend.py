@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from aftertaste.cli.options import AsJson, WorkspacePath, flag_group
+from aftertaste.cli.options import AsJson, Ray, Workers, WorkspacePath, flag_group
 from aftertaste.cli.printing import print_answer
 from aftertaste.errors import AftertasteError
 from aftertaste.recommend import METHODS
@@ -49,6 +49,8 @@ def recommend(
     like: Annotated[str | None, Option(metavar="ITEM", help="A place's id or name.")] = None,
     k: Annotated[int, Option("-k", metavar="N", help="How many places.")] = 10,
     method: Annotated[str, Option(metavar="M", help=f"One of: {', '.join(METHODS)}.")] = "hybrid",
+    workers: Workers = None,
+    ray: Ray = None,
     as_json: AsJson = False,
     filters: Any,
 ) -> None:
@@ -59,7 +61,14 @@ def recommend(
     if user is not None and users is not None:
         raise AftertasteError("Give --user or --users, not both.")
     answers = Workspace(workspace).recommend_many(
-        _read_users(users) if users else [user], want=want, like=like, k=k, method=method, **filters
+        _read_users(users) if users else [user],
+        want=want,
+        like=like,
+        k=k,
+        method=method,
+        workers=workers,
+        ray=ray,
+        **filters,
     )
     for answer in answers:
         print_answer(answer, lines, as_json)

@@ -17,9 +17,9 @@ from aftertaste.corpus.recipes import RECIPES, Recipe, splits
 from aftertaste.errors import AftertasteError
 from aftertaste.evaluate.questionnaire import KEY, write_questionnaire
 from aftertaste.evaluate.similarity import bertscore, bleu, rouge
+from aftertaste.extras import need_extra
 from aftertaste.generate.copying import copies
 from aftertaste.generate.drafter import Drafter
-from aftertaste.generate.fitting import need_extra
 from aftertaste.generate.generator import Generator
 from aftertaste.generate.prompts import Prompt, slotted_text
 from aftertaste.records import Drafts
@@ -120,7 +120,7 @@ def evaluate_drafts(
     encoder: str | None,
     questionnaire: Path | None,
 ) -> Iterator[Figures]:
-    need_extra("Evaluating drafts")
+    need_extra("train", "Evaluating drafts")
     if questionnaire and (len(set(models)) < 2 or (questionnaire / KEY).exists()):
         raise AftertasteError("A questionnaire needs two models or more, and a folder without one.")
     drafters = [Drafter(None if name == SHIPPED else name) for name in models]

@@ -10,12 +10,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from aftertaste import runner
 from aftertaste.analysis import Analyzer
 from aftertaste.errors import AftertasteError
 from aftertaste.ingest import open_inputs
 from aftertaste.ingest.plain_text import read_text
 from aftertaste.records import Analysis, Span
+from aftertaste.runner import Runner
 from aftertaste.schema import POLARITIES
 
 Figures = dict[str, Any]
@@ -174,7 +174,7 @@ def _stars(path: Path, analyzer: Analyzer) -> Figures:
         return batch
 
     with open_inputs([path], every_row=True) as inputs:
-        tables = runner.run(analyzer, map(noted, inputs.reviews()))
+        tables = Runner().map(analyzer, map(noted, inputs.reviews()))
         results = [
             row for table in tables for row in table.select(["score", "intensity"]).to_pylist()
         ]

@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pyarrow.dataset import Dataset, dataset
 
-from aftertaste import runner
 from aftertaste.analysis import Analyzer
 from aftertaste.analysis.extractors import EXTRACTORS
 from aftertaste.build.derive import DeriveSettings, derive
@@ -19,8 +18,10 @@ from aftertaste.evaluate.ranking import Figures, figures, ranking_trial
 from aftertaste.evaluate.split import Split
 from aftertaste.evaluate.wishes import rank_wishes, wish_trial
 from aftertaste.graph.evidence import is_dated
+from aftertaste.progress import progress
 from aftertaste.recommend.recommender import STRANGER, Recommender, check_count
 from aftertaste.recommend.scorers import SCORERS
+from aftertaste.runner import Runner
 from aftertaste.store import Snapshot
 
 _log = logging.getLogger(__name__)
@@ -53,7 +54,7 @@ def _evaluate(
         with TemporaryDirectory() as folder:
             if extractor != extractors[0]:
                 analyses = analyse(reviews, extractor, Path(folder) / "analyses.parquet")
-            with runner.progress(f"Building the {extractor} graph"):
+            with progress(f"Building the {extractor} graph"):
                 derived = derive(reviews, analyses, snapshot.items(), snapshot.users(), settings)
         for method, results in score_methods(split, derived.tables, methods, k):
             held_out = "latest" if dated else "random"
@@ -71,9 +72,9 @@ def analyse(reviews: Dataset, extractor: str, path: Path) -> Dataset:
     batches = (batch for batch in reviews.to_batches(batch_size=2000) if len(batch))
     with (
         pq.ParquetWriter(path, analyzer.schema) as writer,
-        runner.progress(f"Analysing with {extractor}", reviews.count_rows()) as advance,
+        progress(f"Analysing with {extractor}", reviews.count_rows()) as advance,
     ):
-        for table in runner.run(analyzer, batches):
+        for table in Runner().map(analyzer, batches):
             writer.write_table(table)
             advance(len(table))
     return dataset(path)

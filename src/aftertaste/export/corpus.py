@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from aftertaste import runner
 from aftertaste.corpus.recipes import RECIPES, Account, Recipe
 from aftertaste.corpus.segments import SEGMENTS
 from aftertaste.errors import choose
 from aftertaste.ingest import in_batches
 from aftertaste.output import write_tables
+from aftertaste.progress import progress
+from aftertaste.runner import Runner
 from aftertaste.store import Snapshot
 
 MOST_TRAINING_REVIEWS = 120_000
@@ -40,8 +41,8 @@ def make_corpus(
     batches = in_batches(table.take(list(range(0, len(table), step))) for table in tables)
 
     def results() -> Iterator[tuple[pa.Table, Account]]:
-        with runner.progress("Making the corpus", total // step) as advance:
-            for segments, account in runner.run(recipe, batches, workers):
+        with progress("Making the corpus", total // step) as advance:
+            for segments, account in Runner(workers).map(recipe, batches):
                 advance(account.stars.total())
                 yield segments, account
 

@@ -4,7 +4,6 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,13 +11,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from aftertaste.errors import AftertasteError, choose
+from aftertaste.extras import need_extra
 from aftertaste.files import replacing
 from aftertaste.generate.generator import Generator
 from aftertaste.generate.prompts import Prompt, slotted_text
 from aftertaste.settings import ARCHITECTURES, RECIPES
 
 FEWEST_SEGMENTS = 50
-_EXTRA = ("torch", "transformers", "torchmetrics", "sklearn", "sacrebleu", "rouge_score")
 _PLAN, _CORPUS = "training.json", "corpus.parquet"
 
 
@@ -38,13 +37,6 @@ class Plan:
             raise AftertasteError("--base brings its own architecture and tokenizer.")
 
 
-def need_extra(purpose: str) -> None:
-    if not all(map(find_spec, _EXTRA)):
-        raise AftertasteError(
-            f'{purpose} needs an extra. In the checkout, run: pip install ".[train]"'
-        )
-
-
 def fit(
     make_corpus: Callable[[], pa.Table],
     folder: Path,
@@ -56,7 +48,7 @@ def fit(
     if not 0 < minutes < 1e6:
         raise AftertasteError(f"--minutes must be above 0, not {minutes}.")
     _check_folder(folder, plan)
-    need_extra("Training")
+    need_extra("train", "Training")
     import torch
 
     from aftertaste.generate.networks import Network, train_tokenizer

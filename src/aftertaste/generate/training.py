@@ -17,7 +17,7 @@ from aftertaste.generate.copying import fingerprints
 from aftertaste.generate.generator import COPIES, LONGEST_SEGMENT, Card
 from aftertaste.generate.networks import POSITIONS, Network
 from aftertaste.generate.prompts import END, Prompt
-from aftertaste.runner import progress
+from aftertaste.progress import progress
 
 CHECKPOINT = "checkpoint.safetensors"
 _log = logging.getLogger(__name__)

@@ -7,16 +7,16 @@ import sys
 import pytest
 
 from aftertaste.errors import AftertasteError
-from aftertaste.runner import run
+from aftertaste.runner import Runner
 
 
 def test_a_small_job_stays_in_this_process():
-    assert list(run(lambda _: os.getpid(), [1, 2])) == [os.getpid()] * 2
+    assert list(Runner().map(lambda _: os.getpid(), [1, 2])) == [os.getpid()] * 2
 
 
 def test_results_keep_their_order_and_input_is_read_lazily():
     batches = iter(range(40))
-    results = run(lambda n: (n, os.getpid()), batches, workers=2)
+    results = Runner(2).map(lambda n: (n, os.getpid()), batches)
     first = next(results)
     assert batches.__length_hint__() >= 35
     numbers, processes = zip(first, *results, strict=True)
@@ -31,16 +31,16 @@ def test_a_dead_worker_is_replaced(tmp_path):
             os.kill(os.getpid(), 9)
         return number
 
-    assert list(run(die_once, range(9), workers=2)) == list(range(9))
+    assert list(Runner(2).map(die_once, range(9))) == list(range(9))
 
 
 def test_workers_that_keep_dying_give_a_message():
     with pytest.raises(AftertasteError, match="--workers"):
-        list(run(lambda _: os._exit(1), range(9), workers=2))
+        list(Runner(2).map(lambda _: os._exit(1), range(9)))
 
 
 def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
-    script.write_text("from aftertaste.runner import run\nprint(sum(run(abs, range(9), 2)))")
+    script.write_text("from aftertaste.runner import *\nprint(sum(Runner(2).map(abs, range(9))))")
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == ("36\n", "")

@@ -1,0 +1,51 @@
+"""Map a function over batches, in order: inline, on a pool of processes or on a Ray cluster."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TypeVar
+
+from aftertaste.errors import AftertasteError
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+
+_INLINE_BATCHES = 2  # so few are done sooner than workers can load their models
+
+
+@dataclass(frozen=True)
+class Runner:
+    """`workers` defaults to every usable core. `ray` is a cluster's address, or "local"."""
+
+    workers: int | None = None
+    ray: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.workers is not None and self.workers < 1:
+            raise AftertasteError(f"--workers must be at least 1, not {self.workers}.")
+        if self.ray is not None:
+            if self.workers is not None:
+                raise AftertasteError("Give --workers or --ray, not both.")
+            from aftertaste.runner.connection import check_address
+
+            check_address(self.ray)
+
+    def map(
+        self, function: Callable[[Batch], Result], batches: Iterable[Batch]
+    ) -> Iterator[Result]:
+        """Yield `function(batch)` for each batch in order, holding only a few in memory.
+
+        Each worker unpickles `function` once.
+        """
+        batches = iter(batches)
+        first = list(islice(batches, _INLINE_BATCHES + 1))
+        batches = chain(first, batches)
+        if self.ray is not None and first:
+            from aftertaste.runner.cluster import on_cluster
+
+            return on_cluster(function, batches, self.ray)
+        if self.workers == 1 or len(first) <= (_INLINE_BATCHES if self.workers is None else 1):
+            return map(function, batches)
+        from aftertaste.runner.pool import on_pool
+
+        return on_pool(function, batches, self.workers)
