@@ -18,7 +18,7 @@ import pyarrow as pa
 from pyarrow.dataset import dataset
 
 from aftertaste import schema
-from aftertaste.build.derive import DeriveSettings, derive
+from aftertaste.build.derive import Derivable, DeriveSettings
 from aftertaste.evaluate.ranking import interval, ranking_trial
 from aftertaste.evaluate.split import Split
 from aftertaste.evaluate.wishes import praised_phrases, rank_wishes, wish_trial
@@ -53,7 +53,7 @@ def rebuilt(split: Split, items: pa.Table, opinions: bool = True, **settings: st
             table = table.append_column(field, pa.nulls(len(table), field.type))
         analyses = dataset(table)
     return Recommender(
-        derive(reviews, analyses, items, pa.table({}), DeriveSettings(**settings)).tables
+        Derivable(reviews, analyses, items, pa.table({}), DeriveSettings(**settings)).tables()
     )
 
 

@@ -8,7 +8,7 @@ import pytest
 from pyarrow.dataset import dataset
 
 from aftertaste import schema
-from aftertaste.build.derive import DeriveSettings, derive
+from aftertaste.build.derive import Derivable, DeriveSettings
 from aftertaste.recommend.recommender import Recommender
 
 CATEGORY = {"": "ambience", "room": "ambience", "wait": "service", "staff": "service"}
@@ -54,13 +54,13 @@ class Town:
         self.reviews = dataset(pa.Table.from_pylist([p[0] for p in pairs], schema.REVIEWS))
         self.analyses = dataset(pa.Table.from_pylist([p[1] for p in pairs], schema.ANALYSES))
         self.items = pa.Table.from_pylist(list(items), schema.ITEMS)
-        self.derived = derive(
+        self.tables = Derivable(
             self.reviews, self.analyses, self.items, users, DeriveSettings(vectors)
-        )
+        ).tables()
 
     @property
     def recommender(self):
-        return Recommender(self.derived.tables)
+        return Recommender(self.tables)
 
     def ask(self, user=None, want=None, like=None, k=10, method="hybrid", **filters):
         recommender = self.recommender

@@ -56,7 +56,7 @@ def test_every_kind_of_vectors_joins_features(make_town, simulate, vectors):
 
 def test_a_snapshot_knows_nothing_of_later_reviews(make_town):
     town = make_town([("u1", "A", 5, "+soup:hot", 1), ("u1", "B", 5, "+pie:hot", 2)])
-    past = Snapshot(gather(town.reviews, town.analyses, town.items, town.items[:0]), now=0.5)
+    past = Snapshot(gather(town.reviews, town.analyses, town.items, town.items[:0])[0], now=0.5)
     assert past.by_item().tolist() == [1, 0]
     assert len(past.belongs_to.targets_of(1)) == 0
     assert past.evidence.features["key"].take(past.focuses_on.target).to_pylist() == [

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from aftertaste.build.derive import DeriveSettings, derive
+from aftertaste.build.derive import Derivable
 from aftertaste.evaluate.recommend import score_methods
 from aftertaste.evaluate.split import Split
 from aftertaste.recommend import network, training
@@ -13,14 +13,15 @@ from aftertaste.recommend.trial import Trial, ndcg
 
 def derived_before_the_cut(town):
     split = Split(town.reviews, town.analyses)
-    return split, derive(
-        *split.earlier(), town.items, town.items[:0].select([]), DeriveSettings()
-    ).tables
+    return split, Derivable(*split.earlier(), town.items, town.items[:0].select([])).tables()
 
 
-def test_build_says_what_hybrid_does(village, city):
-    assert "Too few users" in village.derived.notes[0]
-    assert "NDCG@20 on held-out reviews: ranker" in city.derived.notes[0]
+def test_build_says_what_hybrid_does(village, city, caplog):
+    caplog.set_level("INFO", "aftertaste")
+    for town in (village, city):
+        derived_before_the_cut(town)
+    assert "Too few users" in caplog.messages[0]
+    assert "NDCG@20 on held-out reviews: ranker" in caplog.messages[1]
 
 
 def test_a_baseline_must_win_by_more_than_chance():
@@ -79,7 +80,7 @@ def test_held_out_reviews_never_reach_the_model(make_town, simulate, dated):
     rows, items = simulate(users=60, places=32, visits=3)
     rows = [row if dated else row[:4] for row in rows]
     _, tables = derived_before_the_cut(make_town(rows, items))
-    kept = set(tables["reviews"]["review_id"].to_pylist())
+    kept = set(tables["texts"]["review_id"].to_pylist())
     assert 0.88 * len(rows) <= len(kept) <= 0.9 * len(rows)
 
     rewritten = [

@@ -71,7 +71,7 @@ def test_the_trend_keeps_its_gaps(street):
 
 def test_every_count_opens_as_many_true_sentences(sample):
     reporter = sample.reporter()
-    texts = reporter.archive.reviews["text"].to_pylist()
+    texts = [reporter.archive.review(n)[1] for n in range(len(reporter.stars))]
     for report in sample.reports():
         item = reporter.number(report.item)
         shown = [(a, False) for a in (*report.categories, *report.praised, *report.criticised)]

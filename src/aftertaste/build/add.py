@@ -58,7 +58,7 @@ def build(
             settings={"analysis": asdict(analyzer.settings), "derive": deriving},
             fingerprint=analyzer.fingerprint,
         )
-        if not _is_same(new, old) or not has_derived(writer.snapshot):
+        if not _is_same(new, old) or not has_derived(writer.snapshot, thorough=True):
             writer.commit(with_derived(writer, new))
             writer.sweep(old)  # readers may still hold the snapshot before this one
         problems = _list_problems(writer, inputs.tally) if sources else None

@@ -1,21 +1,35 @@
-"""Derive the graph and the recommender's models from reviews and their analyses."""
+"""Derive the graph and the recommender's models from reviews and their analyses.
 
-from dataclasses import dataclass
+Together the tables are several times the size of the text, so each is handed on as soon as it is
+made, and what only it needed is let go.
+"""
+
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from multiprocessing.pool import ThreadPool
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
+import scipy.linalg  # noqa: F401  # so that its BLAS is there to be limited
+from loky import cpu_count
+from threadpoolctl import threadpool_limits
 
 from aftertaste.errors import choose
 from aftertaste.graph.archive import archive_tables
 from aftertaste.graph.evidence import gather
 from aftertaste.graph.snapshot import Snapshot
-from aftertaste.graph.stored import graph_tables
+from aftertaste.graph.stored import graph_tables, quoted_belongs_to
 from aftertaste.graph.vectors import VECTORS
-from aftertaste.recommend.training import train
+from aftertaste.recommend.model import signal_tables, strategy_tables
+from aftertaste.recommend.training import choose_strategy
 from aftertaste.recommend.wishes.index import index_tables
 
 if TYPE_CHECKING:
     from pyarrow.dataset import Dataset
+
+_log = logging.getLogger(__name__)
+Keep = Callable[[str, pa.RecordBatchReader], object]
 
 
 @dataclass(frozen=True)
@@ -27,26 +41,50 @@ class DeriveSettings:
 
 
 @dataclass(frozen=True)
-class Derived:
-    tables: dict[str, pa.Table]
-    notes: list[str]
-
-
-def derive(
-    reviews: "Dataset",
-    analyses: "Dataset",
-    items: pa.Table,
-    users: pa.Table,
-    settings: DeriveSettings,
-) -> Derived:
+class Derivable:
     """`analyses` has a row for each of `reviews`, in the same order."""
-    evidence = gather(reviews, analyses, items, users)
-    if not (evidence.item >= 0).any():
-        return Derived(
-            archive_tables(evidence),
-            ["The reviews name no items, so there is nothing to recommend."],
-        )
-    present = Snapshot(evidence, vectors=VECTORS[settings.vectors])
-    model, note = train(present)
-    tables = archive_tables(evidence) | graph_tables(present) | index_tables(evidence)
-    return Derived(tables | model.to_tables(), [note])
+
+    reviews: "Dataset"
+    analyses: "Dataset"
+    items: pa.Table
+    users: pa.Table
+    settings: DeriveSettings = DeriveSettings()
+
+    def tables(self) -> dict[str, pa.Table]:
+        """All at once, in memory."""
+        tables: dict[str, pa.Table] = {}
+        self.derive(lambda name, batches: tables.update({name: batches.read_all()}))
+        return tables
+
+    def derive(self, keep: Keep) -> None:
+        """Give each table to `keep`, which may be called from two threads."""
+
+        def keep_all(tables: Iterable[tuple[str, pa.Table]]) -> None:
+            for name, table in tables:
+                keep(name, table.combine_chunks().to_reader())  # readers want one piece
+                del table
+
+        evidence, remarks = gather(self.reviews, self.analyses, self.items, self.users)
+        keep("texts", evidence.texts())
+        keep_all(archive_tables(evidence, remarks).items())
+        if not (evidence.item >= 0).any():
+            _log.info("The reviews name no items, so there is nothing to recommend.")
+            return
+        keep_all(index_tables(evidence, remarks))
+        present = Snapshot(evidence, vectors=VECTORS[self.settings.vectors])
+        keep_all([("belongs_to", quoted_belongs_to(replace(present), remarks).to_table())])
+        del remarks
+        pa.default_memory_pool().release_unused()
+
+        def keep_present(snapshot: Snapshot) -> None:
+            keep_all(graph_tables(snapshot))
+            keep_all(signal_tables(snapshot))
+
+        # The moments are fitted apart, mostly in SciPy. Two at once is what memory allows.
+        # Each gets a copy of the snapshot, whose caches then go with it.
+        with threadpool_limits(1), ThreadPool(min(2, cpu_count())) as pool:
+            kept = pool.apply_async(lambda: keep_present(replace(present)))
+            strategy, network, note = choose_strategy(present, pool)
+            kept.get()
+        keep_all(strategy_tables(strategy, network))
+        _log.info("%s", note)

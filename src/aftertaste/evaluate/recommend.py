@@ -12,7 +12,7 @@ from pyarrow.dataset import Dataset, dataset
 
 from aftertaste.analysis import Analyzer
 from aftertaste.analysis.extractors import EXTRACTORS
-from aftertaste.build.derive import DeriveSettings, derive
+from aftertaste.build.derive import Derivable, DeriveSettings
 from aftertaste.errors import AftertasteError, choose
 from aftertaste.evaluate.ranking import Figures, figures, ranking_trial
 from aftertaste.evaluate.split import Split
@@ -55,8 +55,9 @@ def _evaluate(
             if extractor != extractors[0]:
                 analyses = analyse(reviews, extractor, Path(folder) / "analyses.parquet")
             with progress(f"Building the {extractor} graph"):
-                derived = derive(reviews, analyses, snapshot.items(), snapshot.users(), settings)
-        for method, results in score_methods(split, derived.tables, methods, k):
+                attributes = snapshot.items(), snapshot.users()
+                tables = Derivable(reviews, analyses, *attributes, settings).tables()
+        for method, results in score_methods(split, tables, methods, k):
             held_out = "latest" if dated else "random"
             yield {
                 "extractor": extractor,

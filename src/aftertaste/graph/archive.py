@@ -1,7 +1,9 @@
 """The reviews and their remarks, as reasons and reports quote them. They need no items."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,7 @@ from aftertaste.lang.tokens import Flags, Floats, Ints
 from aftertaste.schema import CATEGORIES
 
 
-def archive_tables(evidence: Evidence) -> dict[str, pa.Table]:
+def archive_tables(evidence: Evidence, remarks: pa.Table) -> dict[str, pa.Table]:
     reviews = evidence.reviews
     for name in ("user", "item", "rating", "clock"):
         reviews = reviews.append_column(name, pa.array(getattr(evidence, name)))
@@ -26,7 +28,7 @@ def archive_tables(evidence: Evidence) -> dict[str, pa.Table]:
         "items": evidence.items,
         "features": evidence.features,
         "reviews": reviews,
-        "remarks": evidence.remarks.drop_columns(["key", "descriptor"]),
+        "remarks": remarks.drop_columns(["key", "descriptor"]),
     }
 
 
@@ -36,11 +38,11 @@ def quorum(reviews: Any) -> Any:
 
 
 class Archive:
-    """A view of `archive_tables`."""
+    """A view of `archive_tables`, and of the texts."""
 
     def __init__(self, tables: Mapping[str, pa.Table]) -> None:
         self.items, self.features = tables["items"], tables["features"]
-        self.reviews, remarks = tables["reviews"], tables["remarks"]
+        self.reviews, self._texts, remarks = tables["reviews"], tables["texts"], tables["remarks"]
         self.remarks: dict[str, NDArray[Any]] = {
             name: whole(remarks[name]).to_numpy() for name in remarks.column_names
         }
@@ -106,8 +108,20 @@ class Archive:
     def quote(self, remark: int) -> tuple[str, str]:
         """A remark's exact words, and the id of their review."""
         review, start, stop = (int(self.remarks[n][remark]) for n in ("review", "start", "stop"))
-        text = self.reviews["text"][review].as_py()
-        return text[start:stop], self.reviews["review_id"][review].as_py()
+        review_id, text = self.review(review)
+        return text[start:stop], review_id
+
+    def review(self, number: int) -> tuple[str, str]:
+        """Its id and text. Arrow's own look-up would walk through all the batches."""
+        batches, firsts = self._text_batches
+        at = bisect_right(firsts, number) - 1
+        review_id, text = (column[number - firsts[at]].as_py() for column in batches[at].columns)
+        return review_id, text
+
+    @cached_property
+    def _text_batches(self) -> tuple[list[pa.RecordBatch], list[int]]:
+        batches = self._texts.to_batches()
+        return batches, [0, *accumulate(map(len, batches))]
 
 
 def folded(names: pa.Array) -> pa.Array:

@@ -22,11 +22,9 @@ class Edges:
     targets: int  # how many nodes a target is drawn from
 
     @classmethod
-    def where(cls, pattern: Sparse, **weights: Sparse | NDArray[Any]) -> "Edges":
-        """An edge for each entry of `pattern`. A weight is a matrix, or one value an edge."""
-        cells = row_of_each(pattern.indptr), pattern.indices
-        values = {name: _at(cells, weight) for name, weight in weights.items()}
-        return cls(pattern.indptr, pattern.indices, values, pattern.shape[1])
+    def where(cls, pattern: Sparse, **weights: NDArray[Any]) -> "Edges":
+        """An edge for each entry of `pattern`, and for each edge a value of each weight."""
+        return cls(pattern.indptr, pattern.indices, weights, pattern.shape[1])
 
     @property
     def source(self) -> Ints:
@@ -63,12 +61,6 @@ class Edges:
         return cls(lists["target"].offsets.to_numpy(), target, values, targets)
 
 
-def _at(cells: tuple[Ints, Ints], weight: Sparse | NDArray[Any]) -> NDArray[Any]:
-    if isinstance(weight, np.ndarray):
-        return weight
-    return weight.sorted_indices()[cells] if len(cells[0]) else np.zeros(0, np.float32)
-
-
 def whole(column: pa.ChunkedArray) -> pa.Array:
     """A column as one array. Arrow's own `combine_chunks` copies even a single chunk."""
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
@@ -77,7 +69,9 @@ def whole(column: pa.ChunkedArray) -> pa.Array:
 def pack(matrix: Matrix) -> pa.Table:
     if isinstance(matrix, np.ndarray):
         shape = " ".join(map(str, matrix.shape))
-        return pa.table({"value": matrix.astype(np.float32).ravel()}, metadata={"shape": shape})
+        return pa.table(
+            {"value": matrix.astype(np.float32, copy=False).ravel()}, metadata={"shape": shape}
+        )
     matrix = sparse.csr_array(matrix, dtype=np.float32).sorted_indices()
     return Edges.where(matrix, value=matrix.data).to_table()
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,7 +11,8 @@ import pyarrow.compute as pc
 
 from aftertaste.graph.edges import whole
 from aftertaste.graph.matrices import Sparse, tally, with_values
-from aftertaste.graph.remarks import MENTIONED, NEUTRAL, REMARKS, SPELLINGS, flatten
+from aftertaste.graph.remarks import REMARKS, SPELLINGS, flatten
+from aftertaste.graph.stances import read_stances
 from aftertaste.lang.tokens import Floats, Ints
 from aftertaste.schema import CATEGORIES, ITEMS
 
@@ -23,47 +25,28 @@ LIKED, DISLIKED = 3.5, 2.5  # a rating from LIKED up is a like; one below DISLIK
 
 
 @dataclass(frozen=True)
-class Stances:
-    """Reviews by features, each cell 0 or 1: a review counts once however often it repeats."""
-
-    mentions: Sparse
-    opinions: Sparse
-    positive: Sparse
-    negative: Sparse
-
-
-@dataclass(frozen=True)
 class Evidence:
     """A node's number is its row in `users`, `items` or `features`; -1 is unknown."""
 
     users: pa.Table
     items: pa.Table
     features: pa.Table  # key, label. The first rows are the CATEGORIES
-    reviews: pa.Table  # review_id, text, date, stars, lang, status, score
-    remarks: pa.Table  # REMARKS, and the number of the `feature`
+    reviews: pa.Table  # date, stars, lang, status, score
+    source: "Dataset"  # of the reviews' text, which is never held whole
+    stances: Sparse  # reviews by features
     user: Ints  # of each review
     item: Ints
     rating: Floats  # the stars or, without them, the text's score; NaN with neither
     clock: Floats  # the share of all reviews written by then; a random order without dates
     dated: bool
 
-    @cached_property
-    def stances(self) -> Stances:
-        review, tone = (self.remarks[name].to_numpy() for name in ("review", "tone"))
-        shape = len(self.user), len(self.features)
+    def texts(self) -> pa.RecordBatchReader:
+        return _stream(self.source, "review_id", "text")
 
-        def reviews_with(values: np.ndarray | float) -> Sparse:
-            nodes = (self.remarks[name].to_numpy() for name in ("feature", "category"))
-            return sum(tally(review, node, values, shape) for node in nodes)
-
-        def flags(matrix: Sparse) -> Sparse:
-            flagged = with_values(matrix, matrix.data > 0).copy()
-            flagged.eliminate_zeros()
-            return flagged
-
-        judged = tone != MENTIONED
-        balance = reviews_with((tone - NEUTRAL) * judged)
-        return Stances(*map(flags, (reviews_with(1), reviews_with(judged), balance, -balance)))
+    def mentions(self, reviews: Ints) -> Sparse:
+        """Some reviews by features: 1 where a review names one."""
+        stances = self.stances[reviews]
+        return with_values(stances, stances.data > 0)
 
     @cached_property
     def item_categories(self) -> Sparse:
@@ -75,25 +58,27 @@ class Evidence:
         return tally(owner, names.indices.fill_null(-1).to_numpy(), 1, shape)
 
 
-def gather(reviews: "Dataset", analyses: "Dataset", items: pa.Table, users: pa.Table) -> Evidence:
-    """`analyses` has a row for each of `reviews`, in the same order."""
-    table = reviews.to_table()
+def gather(
+    reviews: "Dataset", analyses: "Dataset", items: pa.Table, users: pa.Table
+) -> tuple[Evidence, pa.Table]:
+    """The evidence, and the REMARKS with the number of each one's `feature`."""
+    table = reviews.to_table(columns=["user", "item", "date", "stars"])
     readings = analyses.to_table(columns=["lang", "status", "score"])
     rating = pc.coalesce(table["stars"], readings["score"]).to_numpy().astype(np.float32)
-    remarks, spellings = _read_remarks(analyses, table["text"], rating)
+    remarks, spellings = _read_remarks(reviews, analyses, rating)
     features, feature = _number_features(remarks["key"], spellings)
+    remarks = remarks.append_column("feature", pa.array(feature))
+    stances = read_stances(remarks, len(table), len(features))
     users, user = _number("user", table["user"], users, keep_unreviewed=False)
     items, item = _number("item", table["item"], items, keep_unreviewed=True)
     for missing in (field for field in ITEMS if field.name not in items.column_names):
         items = items.append_column(missing, pa.nulls(len(items), missing.type))
-    columns = {name: table[name] for name in ("review_id", "date", "stars")}
-    columns |= {name: readings[name] for name in readings.column_names}
-    columns["text"] = table["text"].cast(pa.large_string())
+    facts = readings.append_column("date", table["date"]).append_column("stars", table["stars"])
     clock, dated = read_clock(table["date"]), is_dated(table["date"])
-    remarks = remarks.append_column("feature", pa.array(feature))
-    return Evidence(
-        users, items, features, pa.table(columns), remarks, user, item, rating, clock, dated
+    evidence = Evidence(
+        users, items, features, facts, reviews, stances, user, item, rating, clock, dated
     )
+    return evidence, remarks
 
 
 def is_dated(dates: pa.ChunkedArray) -> bool:
@@ -108,19 +93,26 @@ def read_clock(dates: pa.ChunkedArray) -> Floats:
     return np.searchsorted(np.sort(days), days, side="right") / len(days)
 
 
+def _stream(source: "Dataset", *columns: str) -> pa.RecordBatchReader:
+    return source.scanner(
+        list(columns), batch_size=BATCH, batch_readahead=0, fragment_readahead=0, use_threads=False
+    ).to_reader()
+
+
 def _read_remarks(
-    analyses: "Dataset", texts: pa.ChunkedArray, rating: Floats
+    reviews: "Dataset", analyses: "Dataset", rating: Floats
 ) -> tuple[pa.Table, pa.Table]:
-    remarks, spellings, first = [REMARKS.empty_table()], [SPELLINGS.empty_table()], 0
-    for batch in analyses.to_batches(
-        columns=["opinions", "mentions"], batch_size=BATCH, batch_readahead=0, fragment_readahead=0
-    ):
-        rows = slice(first, first + len(batch))
-        flat, spelled = flatten(pa.table(batch), texts[rows].to_pylist(), rating[rows], first)
-        remarks.append(flat)
-        spellings.append(spelled)
-        first = rows.stop
-    return pa.concat_tables(remarks).combine_chunks(), pa.concat_tables(spellings)
+    texts = (text for batch in _stream(reviews, "text") for text in batch["text"].to_pylist())
+    parts, first = [(REMARKS.empty_table(), SPELLINGS.empty_table())], 0
+    for batch in _stream(analyses, "opinions", "mentions"):
+        own = list(islice(texts, len(batch)))
+        parts.append(flatten(pa.table(batch), own, rating[first : first + len(batch)], first))
+        first += len(batch)
+    remarks, spellings = map(pa.concat_tables, zip(*parts, strict=True))
+    del parts
+    for at, name in enumerate(remarks.column_names):  # a column at a time halves the memory
+        remarks = remarks.set_column(at, name, whole(remarks[name]))
+    return remarks, spellings
 
 
 def _number_features(keys: pa.ChunkedArray, spellings: pa.Table) -> tuple[pa.Table, Ints]:

@@ -29,7 +29,7 @@ def row_of_each(offsets: Ints) -> Ints:
 
 def with_values(matrix: Sparse, values: NDArray[Any]) -> Sparse:
     return sparse.csr_array(
-        (values.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape
+        (values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), shape=matrix.shape
     )
 
 
@@ -37,9 +37,9 @@ def scaled(matrix: Sparse, rows: Floats | None = None, columns: Floats | None = 
     """Multiply each row, and each column, by its own factor."""
     values = matrix.data
     if rows is not None:
-        values = values * np.repeat(rows, np.diff(matrix.indptr))
+        values = values * np.repeat(rows.astype(np.float32), np.diff(matrix.indptr))
     if columns is not None:
-        values = values * columns[matrix.indices]
+        values = values * columns.astype(np.float32)[matrix.indices]
     return with_values(matrix, values)
 
 
@@ -76,9 +76,11 @@ def strongest(matrix: Sparse, count: int) -> Sparse:
     for row in np.flatnonzero(np.diff(matrix.indptr) > count):
         first, stop = matrix.indptr[row : row + 2]
         kept[first + np.argpartition(abs(matrix.data[first:stop]), -count)[:-count]] = False
-    return tally(
-        row_of_each(matrix.indptr)[kept], matrix.indices[kept], matrix.data[kept], matrix.shape
-    )
+    offsets = np.cumsum(np.append(False, kept), dtype=np.int32)[matrix.indptr]
+    entries = matrix.data[kept].astype(np.float32, copy=False), matrix.indices[kept], offsets
+    pruned = sparse.csr_array(entries, shape=matrix.shape)
+    pruned.sort_indices()
+    return pruned
 
 
 def strongest_products(left: Sparse, right: Sparse, count: int, block: int = 512) -> Sparse:

@@ -6,7 +6,8 @@ from aftertaste.lang.tokens import Ints, changes
 
 
 def union(*sets: Ints) -> Ints:
-    merged = np.sort(np.concatenate([np.zeros(0, np.int32), *sets]))
+    merged = np.concatenate([np.zeros(0, np.int32), *sets])
+    merged.sort(kind="stable")  # which merges runs that are already in order
     return merged[changes(merged)]
 
 

@@ -17,9 +17,9 @@ from aftertaste.graph.matrices import (
     tally,
     tf_idf,
     unit_rows,
-    with_values,
 )
 from aftertaste.graph.neighbours import similar
+from aftertaste.graph.stances import count_stances
 from aftertaste.graph.vectors import Vectors, cooccurrence, similar_features
 from aftertaste.lang.tokens import Flags, Floats, Ints
 
@@ -125,38 +125,31 @@ class Snapshot:
     @cached_property
     def focuses_on(self) -> Edges:
         """FOCUSON, user to feature. Attention is how much it matters, whether praised or not."""
-        mentions, opinions, positive, negative = self._counts(self.evidence.user, self.shape[0])
-        counts = Edges.where(mentions, opinions=opinions, positive=positive, negative=negative)
-        stress = np.log1p(mentions.data + COMPLAINT_WEIGHT * counts["negative"])
-        attention = unit_rows(scaled(with_values(mentions, stress), columns=rarity(mentions)))
+        counts = self._counts(self.evidence.user, self.shape[0])
+        stress = counts.matrix(np.log1p(counts["mentions"] + COMPLAINT_WEIGHT * counts["negative"]))
         return Edges.where(
-            mentions,
-            mentions=mentions.data,
-            attention=attention.data,
+            stress,
+            mentions=counts["mentions"],
+            attention=unit_rows(scaled(stress, columns=rarity(stress))).data,
             polarity=(counts["positive"] - counts["negative"]) / counts["opinions"].clip(1),
         )
 
     @cached_property
     def belongs_to(self) -> Edges:
         """BELONGTO, held by item: the source of an edge is the item and its target the feature."""
-        mentions, opinions, positive, negative = self._counts(self.evidence.item, self.shape[1])
-        edges = Edges.where(
-            mentions,
-            mentions=mentions.data,
-            opinions=opinions,
-            positive=positive,
-            negative=negative,
-        )
+        edges = self._counts(self.evidence.item, self.shape[1])
         balance = edges["positive"] - edges["negative"]
         edges.weights["polarity"] = balance / (edges["opinions"] + SHRINKAGE)
         return edges
 
-    def _counts(self, owner: Ints, owners: int) -> list[Sparse]:
-        reviews = np.arange(len(owner))
-        own = tally(owner, reviews, self.written, (owners, len(reviews)))
-        stances = self.evidence.stances
-        kinds = stances.mentions, stances.opinions, stances.positive, stances.negative
-        return [(own @ kind).sorted_indices() for kind in kinds]
+    def _counts(self, owner: Ints, owners: int) -> Edges:
+        owned = tally(owner, np.arange(len(owner)), self.written, (owners, len(owner)))
+        return count_stances(self.evidence.stances, owned)
+
+    @cached_property
+    def mention_counts(self) -> Floats:
+        """How many of the reviews of items name each feature."""
+        return self.belongs_to.matrix(self.belongs_to["mentions"]).sum(axis=0)
 
     @cached_property
     def feature_axes(self) -> Floats:
@@ -168,7 +161,7 @@ class Snapshot:
         """What each item is talked about for, as unit vectors."""
         return unit_rows(self._item_talk @ self.feature_axes)
 
-    @cached_property
+    @property
     def _item_talk(self) -> Sparse:
         return tf_idf(self.belongs_to.matrix(self.belongs_to["mentions"]))
 
@@ -189,7 +182,7 @@ class Snapshot:
     @cached_property
     def similar_features(self) -> Edges:
         """FSIMILAR."""
-        return similar_features(self.evidence, self.written, self.vectors)
+        return similar_features(self.evidence, self.written, self.mention_counts, self.vectors)
 
     @cached_property
     def similar_items(self) -> Edges:

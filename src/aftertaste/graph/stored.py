@@ -1,7 +1,7 @@
 """The finished graph, to and from Arrow tables."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -22,43 +22,37 @@ from aftertaste.lang.tokens import Flags, Floats, Ints
 PRAISED_SHARE = 0.6
 
 
-def graph_tables(snapshot: Snapshot) -> dict[str, pa.Table]:
-    evidence = snapshot.evidence
+def graph_tables(snapshot: Snapshot) -> Iterator[tuple[str, pa.Table]]:
+    """All but BELONGTO, which needs the remarks."""
+    yield "users", snapshot.evidence.users
+    yield "user_languages", _user_languages(snapshot.evidence)
+    yield "item_vectors", pack(snapshot.item_vectors)
+    for name in ("focuses_on", "similar_users", "similar_features", "similar_items"):
+        yield name, getattr(snapshot, name).to_table()
     ratings = snapshot.by_visit(snapshot.rating)
-    edges = {
-        "focuses_on": snapshot.focuses_on,
-        "belongs_to": _with_quotes(snapshot),
-        "similar_users": snapshot.similar_users,
-        "similar_features": snapshot.similar_features,
-        "similar_items": snapshot.similar_items,
-        "visits": Edges.where(ratings, rating=ratings.data),
-        "liked_together": _liked_together(snapshot),
-    }
-    return {
-        "users": evidence.users,
-        "user_languages": _user_languages(evidence),
-        "item_vectors": pack(snapshot.item_vectors),
-        **{name: relation.to_table() for name, relation in edges.items()},
-    }
+    yield "visits", Edges.where(ratings, rating=ratings.data).to_table()
+    yield "liked_together", _liked_together(snapshot).to_table()
 
 
-def _with_quotes(snapshot: Snapshot) -> Edges:
+def quoted_belongs_to(snapshot: Snapshot, remarks: pa.Table) -> Edges:
     """BELONGTO, each edge pointing at its most quotable remark of praise and of criticism."""
-    edges, remarks = snapshot.belongs_to, snapshot.evidence.remarks
+    edges, evidence = snapshot.belongs_to, snapshot.evidence
     review, tone, merit = (remarks[name].to_numpy() for name in ("review", "tone", "merit"))
-    item = snapshot.evidence.item[review].astype(np.int64)
     cells = edges.source.astype(np.int64) * edges.targets + edges.target
     quotes = {}
     for name, wanted in (("praise", POSITIVE), ("criticism", NEGATIVE)):
-        rows = np.flatnonzero((tone == wanted) & (item >= 0))
-        rows = rows[np.lexsort((snapshot.evidence.clock[review[rows]], merit[rows]))]
-        best_rank = np.full(len(cells), -1)
+        rows = np.flatnonzero((tone == wanted) & (evidence.item >= 0)[review]).astype(np.int32)
+        # By item first, so that the search below moves through `cells` in order.
+        lately = merit[rows] + evidence.clock[review[rows]] / 2
+        rows = rows[np.argsort(evidence.item[review[rows]] * 256.0 + lately, kind="stable")]
+        item = evidence.item[review[rows]].astype(np.int64)
+        best_rank = np.full(len(cells), -1, np.int32)
         for column in ("feature", "category"):
             node = remarks[column].to_numpy()[rows]
-            rank = np.flatnonzero(node >= 0)
-            edge = np.searchsorted(cells, item[rows[rank]] * edges.targets + node[rank])
+            rank = np.flatnonzero(node >= 0).astype(np.int32)
+            edge = np.searchsorted(cells, item[rank] * edges.targets + node[rank])
             np.maximum.at(best_rank, edge, rank)
-        quotes[name] = np.append(rows, -1)[best_rank].astype(np.int32)
+        quotes[name] = np.append(rows, np.int32(-1))[best_rank]
     return Edges(edges.offsets, edges.target, edges.weights | quotes, edges.targets)
 
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import Protocol
 
 import numpy as np
-import pyarrow as pa
 
 from aftertaste.graph.edges import Edges
-from aftertaste.graph.evidence import BATCH, Evidence
+from aftertaste.graph.evidence import Evidence
 from aftertaste.graph.matrices import (
     principal_axes,
     reciprocal,
@@ -25,7 +24,7 @@ FEWEST_REVIEWS = 5  # the vector of a feature in fewer reviews is noise
 NEIGHBOURS = 30
 WIDTH = 96
 CONTEXTS = 3000
-MOST_REVIEWS = 300_000  # an even sample of more is as good, and bounds the table of pairs
+MOST_REVIEWS = 300_000  # an even sample of more is as good, and bounds the memory
 
 
 class Vectors(Protocol):
@@ -35,8 +34,7 @@ class Vectors(Protocol):
 
 def cooccurrence(evidence: Evidence, written: Flags, features: Ints) -> Floats:
     """Factorise the positive pointwise mutual information of features named in one review."""
-    reviews = np.flatnonzero(written)
-    named = evidence.stances.mentions[reviews[:: len(reviews) // MOST_REVIEWS + 1]][:, features]
+    named = evidence.mentions(np.flatnonzero(_sample(written)))[:, features]
     together = named.T.tocsr() @ named[:, :CONTEXTS]
     rows, columns = together.sum(axis=1), together.sum(axis=0)
     lift = scaled(together, reciprocal(rows), reciprocal(columns) * columns.sum())
@@ -51,9 +49,9 @@ def word2vec(evidence: Evidence, written: Flags, features: Ints) -> Floats:
     from gensim.models import Word2Vec
 
     def batches() -> Iterator[list[list[str]]]:
-        texts = evidence.reviews["text"].filter(pa.array(written)).drop_null()
-        for first in range(0, len(texts), BATCH):
-            yield lemmas(texts[first : first + BATCH].to_pylist())
+        sampled = iter(_sample(written))
+        for batch in evidence.texts():
+            yield lemmas([text for text in batch["text"].to_pylist() if next(sampled) and text])
 
     shared: dict[str, str] = {}  # one string a word, not one a token
     reviews = [[shared.setdefault(w, w) for w in words] for batch in batches() for words in batch]
@@ -63,11 +61,17 @@ def word2vec(evidence: Evidence, written: Flags, features: Ints) -> Floats:
     return np.array([model.wv.get_mean_vector(words or [""]) for words in phrases])
 
 
+def _sample(written: Flags) -> Flags:
+    return written & (written.cumsum() % (written.sum() // MOST_REVIEWS + 1) == 0)
+
+
 VECTORS: dict[str, Vectors] = {"cooccurrence": cooccurrence, "word2vec": word2vec}
 
 
-def similar_features(evidence: Evidence, written: Flags, vectors: Vectors) -> Edges:
-    discussed = written @ evidence.stances.mentions >= FEWEST_REVIEWS
+def similar_features(
+    evidence: Evidence, written: Flags, mentions: Floats, vectors: Vectors
+) -> Edges:
+    discussed = mentions >= FEWEST_REVIEWS
     discussed[: len(CATEGORIES)] = False
     view = np.zeros((len(discussed), WIDTH), np.float32)
     if discussed.any():

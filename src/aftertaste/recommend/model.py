@@ -1,8 +1,9 @@
 """Everything that scoring needs, as arrays, to and from Arrow tables."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -26,23 +27,19 @@ class Model:
     strategy: str = "blend"  # what `hybrid` does here: "ranker", "blend" or a baseline's name
     network: Network | None = None
 
+    @cached_property
+    def usual_traits(self) -> Floats:
+        return self.item_traits[self.reviewed].mean(axis=0)
+
+    @cached_property
+    def item_share(self) -> Floats:
+        """A product with this is the mean over the reviewed items."""
+        return self.reviewed / np.float32(self.reviewed.sum())
+
     @classmethod
     def fit(cls, past: Snapshot, signals: Iterable[str]) -> "Model":
         paths = {name: tuple(map(_compact, SIGNALS[name](past))) for name in signals}
         return cls(paths, *traits(past), past.by_item() > 0)
-
-    def to_tables(self) -> dict[str, pa.Table]:
-        groups: dict[str, Iterable[Matrix]] = {
-            **self.paths,
-            "traits": (self.user_traits, self.item_traits, self.reviewed.astype(np.float32)),
-            "network": vars(self.network).values() if self.network else (),
-        }
-        tables = {
-            f"model_{name}_{step}": pack(matrix)
-            for name, matrices in groups.items()
-            for step, matrix in enumerate(matrices)
-        }
-        return tables | {"strategy": pa.table({"strategy": [self.strategy]})}
 
     @classmethod
     def from_tables(cls, tables: Mapping[str, pa.Table]) -> "Model":
@@ -55,7 +52,23 @@ class Model:
         return cls(dict(groups), user_traits, item_traits, reviewed > 0, strategy, network)
 
 
+def signal_tables(present: Snapshot) -> Iterator[tuple[str, pa.Table]]:
+    """What `Model.fit` gives for every signal, holding one at a time."""
+    for name, signal in SIGNALS.items():
+        yield from _packed(name, signal(present))
+    yield from _packed("traits", (*traits(present), present.by_item() > 0))
+
+
+def strategy_tables(strategy: str, network: Network | None) -> Iterator[tuple[str, pa.Table]]:
+    yield "strategy", pa.table({"strategy": [strategy]})
+    yield from _packed("network", vars(network).values() if network else ())
+
+
+def _packed(name: str, matrices: Iterable[Matrix]) -> Iterator[tuple[str, pa.Table]]:
+    return ((f"model_{name}_{step}", pack(matrix)) for step, matrix in enumerate(matrices))
+
+
 def _compact(matrix: Matrix) -> Matrix:
     if isinstance(matrix, np.ndarray):
         return np.ascontiguousarray(matrix, np.float32)
-    return matrix.astype(np.float32)
+    return matrix.astype(np.float32, copy=False)

@@ -45,12 +45,13 @@ class Blend:
     rating: float
 
     def __call__(self, model: Model, users: Ints, allowed: Flags) -> Scores:
-        return self.of(model, users, {name: standard(model, name, users) for name in self.weights})
+        signals = {name: standard(model, name, users) for name in self.weights}
+        return self.of(model, signals, concerns(model, users))
 
-    def of(self, model: Model, users: Ints, signals: Mapping[str, Floats]) -> Scores:
+    def of(self, model: Model, signals: Mapping[str, Floats], concerns: Floats) -> Scores:
         popular = model.item_traits[:, :2] @ np.array([self.demand, self.rating], np.float32)
-        popular -= popular[model.reviewed].mean()
-        values = popular + CONCERN_WEIGHT * follow(model.paths["concerns"], users)
+        popular -= popular @ model.item_share
+        values = popular + concerns
         for name, weight in self.weights.items():
             values += weight * signals[name]
 
@@ -61,17 +62,30 @@ class Blend:
         return Scores(values, credit)
 
 
+def concerns(model: Model, users: Ints) -> Floats:
+    return CONCERN_WEIGHT * follow(model.paths["concerns"], users)
+
+
 def standard(model: Model, signal: str, users: Ints) -> Floats:
     """A signal in standard deviations from the user's average item, with its long tail tamed."""
     values = follow(model.paths[signal], users)
     if signal == "taste":
         return values  # already log-odds, and rightly faint where it has learned little
-    share = model.reviewed / np.float32(model.reviewed.sum())
+    share = model.item_share
     size = np.abs(values).max(axis=1, keepdims=True)
     values -= (values @ share)[:, None]
     # The floor keeps rounding error in a constant signal from being blown up into a preference.
     values /= np.sqrt(np.square(values) @ share)[:, None] + 1e-3 * size + 1e-20
-    return np.arcsinh(values, out=values)
+    return _arcsinh(values)
+
+
+def _arcsinh(values: Floats) -> Floats:
+    """NumPy's own is vectorised only with AVX-512, and is five times slower without."""
+    size = np.square(values)
+    size += 1
+    np.sqrt(size, out=size)
+    size += np.abs(values)
+    return np.copysign(np.log(size, out=size), values, out=values)
 
 
 BLEND = Blend(
@@ -87,13 +101,15 @@ class Shortlist:
     """The first stage: the blend's best items, and what the network is told of each."""
 
     blended: Floats  # (users, items)
+    concerns: Floats  # which are part of that
     items: Ints  # (users, SHORTLIST)
     describe: Callable[[Ints, Ints], Floats]  # rows and their items to (rows, items, inputs)
 
     @classmethod
     def draw(cls, model: Model, users: Ints, allowed: Flags) -> "Shortlist":
         signals = {name: standard(model, name, users) for name in RANKER_SIGNALS}
-        blended = BLEND.of(model, users, signals).values
+        worries = concerns(model, users)
+        blended = BLEND.of(model, signals, worries).values
         length = min(SHORTLIST, blended.shape[1])
         eligible = np.where(allowed & model.reviewed, blended, -np.inf)
 
@@ -102,7 +118,7 @@ class Shortlist:
             user = np.repeat(model.user_traits[users[rows], None], items.shape[1], axis=1)
             return np.concatenate([pair, model.item_traits[items], user], axis=-1)
 
-        return cls(blended, np.argpartition(eligible, -length)[:, -length:], describe)
+        return cls(blended, worries, np.argpartition(eligible, -length)[:, -length:], describe)
 
 
 def ranker(model: Model, users: Ints, allowed: Flags) -> Scores:
@@ -113,11 +129,11 @@ def ranker(model: Model, users: Ints, allowed: Flags) -> Scores:
     rows = np.arange(len(users))
     cells = rows[:, None], shortlist.items
     ranked = network(shortlist.describe(rows, shortlist.items))
-    ranked += CONCERN_WEIGHT * follow(model.paths["concerns"], users)[cells]
+    ranked += shortlist.concerns[cells]
     values = shortlist.blended
     values += (ranked.min(axis=1) - values.max(axis=1) - 1)[:, None]
     values[cells] = np.where(model.reviewed[shortlist.items], ranked, values[cells])
-    usual = model.item_traits[model.reviewed].mean(axis=0)
+    usual = model.usual_traits
 
     def credit(row: int, items: Ints) -> dict[str, Floats]:
         """What the score loses when one signal, or the item's traits, are made average."""
@@ -150,13 +166,12 @@ SCORERS: dict[str, Scorer] = {
 
 def best(values: Floats, allowed: Flags, model: Model, count: int) -> Ints:
     """Each row's `count` best allowed items in order, then -1. Demand settles ties."""
-    by_demand = np.argsort(-model.item_traits[:, 0], kind="stable")
-    values = np.where(allowed, values, -np.inf)[:, by_demand]
+    values = np.where(allowed, values, -np.inf)
     count = min(count, values.shape[1])
     lowest = np.partition(values, -count)[:, -count].clip(np.finfo(values.dtype).min)
     chosen = np.full((len(values), count), -1)
     for row, scores in enumerate(values):
         contenders = np.flatnonzero(scores >= lowest[row])
-        ordered = contenders[np.argsort(-scores[contenders], kind="stable")[:count]]
-        chosen[row, : len(ordered)] = by_demand[ordered]
+        order = np.lexsort((-model.item_traits[contenders, 0], -scores[contenders]))[:count]
+        chosen[row, : len(order)] = contenders[order]
     return chosen

@@ -5,16 +5,12 @@ from itertools import chain
 from multiprocessing.pool import ThreadPool
 
 import numpy as np
-import scipy.linalg  # noqa: F401  # so that its BLAS is there to be limited
-from loky import cpu_count
-from threadpoolctl import threadpool_limits
 
 from aftertaste.graph.snapshot import Snapshot
 from aftertaste.lang.tokens import Floats
 from aftertaste.recommend import network
 from aftertaste.recommend.model import Model
 from aftertaste.recommend.scorers import BASELINES, RANKER_SIGNALS, STRATEGIES, Shortlist
-from aftertaste.recommend.signals import SIGNALS
 from aftertaste.recommend.trial import DEPTH, Trial, ndcg
 
 SPAN = 0.1
@@ -27,24 +23,17 @@ LIST_LENGTH = 80
 Lists = tuple[Floats, Floats]  # (lists, length, inputs), and which entries were liked
 
 
-def train(present: Snapshot) -> tuple[Model, str]:
-    """The model, and a sentence on what `hybrid` does with it."""
-    # The moments are fitted apart, mostly in SciPy. Two at once is what memory allows.
-    with threadpool_limits(1), ThreadPool(min(2, cpu_count())) as pool:
-        model = pool.apply_async(Model.fit, (present, SIGNALS))
-        strategy, learned, note = _choose(present, pool)
-        return replace(model.get(), strategy=strategy, network=learned), note
-
-
-def _choose(present: Snapshot, pool: ThreadPool) -> tuple[str, network.Network | None, str]:
-    past = replace(present, now=LATEST)
-    trial = Trial.after(past, SPAN).sample(MOST_USERS)
+def choose_strategy(present: Snapshot, pool: ThreadPool) -> tuple[str, network.Network | None, str]:
+    """What `hybrid` does, the network if it needs one, and a sentence that says so."""
+    trial = Trial.after(replace(present, now=LATEST), SPAN).sample(MOST_USERS)
     if len(trial.users) < FEWEST_USERS:
         return "blend", None, "Too few users come back to train a ranker, so hybrid uses a blend."
 
-    judged = pool.apply_async(Model.fit, (past, [*RANKER_SIGNALS, "concerns", *BASELINES]))
-    taught = pool.imap(lambda now: _lessons_at(replace(present, now=now)), EARLIER)
-    lessons, model = list(chain.from_iterable(taught)), judged.get()
+    # Each task makes its own snapshot, so that the relations are let go when it ends.
+    taught = pool.map_async(lambda now: _lessons_at(replace(present, now=now)), EARLIER, 1)
+    signals = [*RANKER_SIGNALS, "concerns", *BASELINES]
+    judged = pool.apply_async(lambda: Model.fit(replace(present, now=LATEST), signals))
+    lessons, model = list(chain.from_iterable(taught.get())), judged.get()
     if lessons:
         model = replace(model, network=_fit(lessons))
     names = [name for name in STRATEGIES if lessons or name != "ranker"]

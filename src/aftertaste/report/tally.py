@@ -99,9 +99,8 @@ def quote(archive: Archive, remark: int) -> Quote:
     review, start, stop, intensity = (
         int(archive.remarks[name][remark]) for name in ("review", "start", "stop", "intensity")
     )
-    text, stars, date = (
-        archive.reviews[name][review].as_py() for name in ("text", "stars", "date")
-    )
+    _, text = archive.review(review)
+    stars, date = (archive.reviews[name][review].as_py() for name in ("stars", "date"))
     reach = _CONTEXT * len(text) // len(text.encode())
     *earlier, before = _SENTENCE_END.split(text[max(start - reach, 0) : start] + " ")
     if not earlier and start > reach:

@@ -17,7 +17,11 @@ from loky import ProcessPoolExecutor, cpu_count
 from aftertaste.errors import AftertasteError
 
 _log = logging.getLogger(__name__)
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # each worker has one core
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",  # each worker has one core
+    "OPENBLAS_NUM_THREADS": "1",
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # it would take a model, loaded late, for a leak
+}
 _worker_function: Callable[[Any], Any]
 
 
@@ -28,7 +32,7 @@ def on_pool(
     unfinished: deque[Any] = deque()
     for is_retry in (False, True):
         pool = ProcessPoolExecutor(
-            workers, initializer=_start_worker, initargs=(function, os.getpid()), env=_ONE_THREAD
+            workers, initializer=_start_worker, initargs=(function, os.getpid()), env=_ENVIRONMENT
         )
         try:
             futures: deque[Future[Any]] = deque(pool.submit(_work, b) for b in unfinished)

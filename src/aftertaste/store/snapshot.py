@@ -18,6 +18,9 @@ from aftertaste.store.manifest import Manifest, StoredFile, read_manifest
 if TYPE_CHECKING:
     from pyarrow.dataset import Dataset
 
+# Derived files are dated 2000-01-01. One that still is has not been written to, so a reader can
+# skip its checksum, which would cost a pass over gigabytes for one answer.
+SEAL = 946_684_800
 _NO_ATTRIBUTES = {"items": schema.ITEMS, "users": pa.schema([("user", pa.string())])}
 
 
@@ -45,7 +48,10 @@ class Snapshot:
     def derived(self) -> dict[str, pa.Table]:
         """The derived tables. They are memory-mapped, so they outlive their files."""
         files = self.manifest.derived.tables if self.manifest.derived else {}
-        return {name: self.read(file) for name, file in files.items()}
+        return {
+            name: pa.ipc.open_file(self.verified(file, trust_seal=True)).read_all()
+            for name, file in files.items()
+        }
 
     def items(self) -> pa.Table:
         return self.attributes("items")
@@ -70,24 +76,22 @@ class Snapshot:
             yield self.read(part.reviews, schema.REVIEWS.names), self.read(part.analyses, analyses)
 
     def read(self, file: StoredFile, columns: list[str] | None = None) -> pa.Table:
-        content = self.verified(file)
-        if file.path.endswith(".arrow"):
-            return pa.ipc.open_file(content).read_all()
         from pyarrow.parquet import ParquetFile
 
-        return ParquetFile(content).read(columns)
+        return ParquetFile(self.verified(file)).read(columns)
 
-    def verified(self, file: StoredFile) -> pa.Buffer:
+    def verified(self, file: StoredFile, *, trust_seal: bool = False) -> pa.Buffer:
         """The file's bytes, if they are the ones that were written."""
         path = self.folder / file.path
         try:
             with pa.memory_map(str(path)) as mapped:
                 content = mapped.read_buffer()
+            sealed = trust_seal and path.stat().st_mtime == SEAL
         except FileNotFoundError:
             raise DamagedFile(f"{path} is missing. {self._remedy(file)}") from None
         except OSError as error:
             raise AftertasteError(f"Cannot read {path}: {error.strerror or error}.") from error
-        if xxh3_64_hexdigest(content) != file.checksum:
+        if not sealed and xxh3_64_hexdigest(content) != file.checksum:
             raise DamagedFile(f"{path} is damaged. {self._remedy(file)}")
         return content
 

@@ -1,11 +1,13 @@
 """Change a workspace: one writer at a time, and nothing shows until the manifest is replaced."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from hashlib import file_digest
 from pathlib import Path
 
 import pyarrow as pa
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from aftertaste.errors import AftertasteError
 from aftertaste.files import UNFINISHED, replacing, sync_folder, writing
@@ -18,7 +20,7 @@ from aftertaste.store.manifest import (
     read_manifest,
     write_manifest,
 )
-from aftertaste.store.snapshot import Snapshot
+from aftertaste.store.snapshot import SEAL, Snapshot
 
 _LOCK = "lock"
 _DESKTOP_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
@@ -44,12 +46,29 @@ class Writer:
 
     def put(self, kind: str, table: pa.Table, prefix: str = "") -> StoredFile:
         """Write a table into one of the workspace's folders."""
-        suffix, content = _as_arrow(table) if kind == "derived" else _as_parquet(table)
+        content = _as_parquet(table)
         checksum = xxh3_64_hexdigest(content)
-        file = StoredFile(f"{kind}/{prefix}{checksum}{suffix}", checksum)
+        file = StoredFile(f"{kind}/{prefix}{checksum}.parquet", checksum)
         if not self.snapshot.is_intact(file):
             with replacing(self.folder / file.path) as target:
                 target.write(content)
+        return file
+
+    def put_derived(self, name: str, batches: pa.RecordBatchReader) -> StoredFile:
+        """Uncompressed, so that readers can use it where it lies."""
+        draft = self.folder / "derived" / f"{name}{UNFINISHED}"
+        with replacing(draft) as target, pa.ipc.new_file(target, batches.schema) as writer:
+            for batch in batches:
+                writer.write_batch(batch)
+        with writing(draft):
+            with draft.open("rb") as content:
+                checksum = file_digest(content, xxh3_64).hexdigest()  # type: ignore[arg-type]
+            file = StoredFile(f"derived/{name}-{checksum}.arrow", checksum)
+            path = self.folder / file.path
+            # Windows cannot replace a file that a reader has mapped.
+            draft.unlink() if self.snapshot.is_intact(file) else draft.replace(path)
+            os.utime(path, (SEAL, SEAL))
+            sync_folder(path.parent)
         return file
 
     def put_analyses(self, reviews: StoredFile, fingerprint: str, table: pa.Table) -> StoredFile:
@@ -152,17 +171,9 @@ def _analyses_prefix(reviews: StoredFile, fingerprint: str) -> str:
     return f"{reviews.checksum}-{xxh3_64_hexdigest(fingerprint.encode())}-"
 
 
-def _as_parquet(table: pa.Table) -> tuple[str, pa.Buffer]:
+def _as_parquet(table: pa.Table) -> pa.Buffer:
     from pyarrow.parquet import write_table
 
     sink = pa.BufferOutputStream()
     write_table(table.combine_chunks(), sink, compression="zstd")
-    return ".parquet", sink.getvalue()
-
-
-def _as_arrow(table: pa.Table) -> tuple[str, pa.Buffer]:
-    """Uncompressed and in one piece, so that readers can use it where it lies."""
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_file(sink, table.schema) as writer:
-        writer.write_table(table.combine_chunks())
-    return ".arrow", sink.getvalue()
+    return sink.getvalue()

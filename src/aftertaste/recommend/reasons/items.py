@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -11,26 +12,58 @@ from aftertaste.graph.evidence import LIKED, is_dated
 from aftertaste.graph.sets import find
 from aftertaste.graph.stored import Graph
 from aftertaste.lang.tokens import Flags, Floats, Ints
-from aftertaste.recommend.reasons.wording import Wording
+from aftertaste.recommend.reasons.wording import REMEMBERED, Wording
 from aftertaste.recommend.records import Reason
+from aftertaste.schema import CATEGORIES
 
 NAME_RARITY = 5.0  # a word that fewer than one item in 150 shares
 RECENT = 0.9  # on the reviews' clock
 FEWEST_RECENT = 10
 
 
+class Talk(NamedTuple):
+    """Those of an item's BELONGTO edges that make a reason of one kind, and how good a one."""
+
+    edges: Ints
+    features: Ints
+    merit: Floats
+
+
 class ItemReasons:
     def __init__(self, graph: Graph, code: str) -> None:
         self.graph, self.wording = graph, Wording(graph, code)
-        self._highlights: dict[int, Reason | None] = {}
+        # Most lists draw on the same few items.
+        remembered = lru_cache(REMEMBERED)
+        self.highlight, self.popular = remembered(self._highlight), remembered(self._popular)
+        self.praised, self.criticised = remembered(self._praised), remembered(self._criticised)
 
-    def highlight(self, item: int) -> Reason | None:
+    def _highlight(self, item: int) -> Reason | None:
         """What the item is best known for: something specific and well attested, if it can be."""
-        if item not in self._highlights:
-            edges = self.graph.belongs_to.numbers_of(item)
-            merit = self.praise(item, edges, lenient=True)
-            self._highlights[item] = self.wording.best_edge("highlight", "highlight", edges, merit)
-        return self._highlights[item]
+        edges = self.graph.belongs_to.numbers_of(item)
+        merit = self.praise(item, edges, lenient=True)
+        return self.wording.best_edge("highlight", "highlight", edges, merit)
+
+    def _praised(self, item: int) -> Talk:
+        edges = self._attested(item, "positive")
+        return Talk(edges, self.graph.belongs_to.target[edges], self.praise(item, edges))
+
+    def _criticised(self, item: int) -> Talk:
+        """What most opinions of the item criticise."""
+        graph, belongs, edges = self.graph, self.graph.belongs_to, self._attested(item, "negative")
+        negative, features = belongs["negative"][edges], belongs.target[edges]
+        criticised = negative > belongs["opinions"][edges] / 2
+        # Among many reviews, a lone complaint in one that liked the place is often a misreading.
+        review = graph.remarks["review"][belongs["criticism"][edges]]
+        doubtful = (negative == 1) & (graph.review_rating[review] >= LIKED)
+        criticised &= ~doubtful | (graph.review_counts[item] < 5)
+        criticised &= features != CATEGORIES.index("other")  # it would name nothing
+        return Talk(edges, features, criticised * negative * (1 + 3 * graph.specific[features]))
+
+    def _attested(self, item: int, side: str) -> Ints:
+        own = self.graph.belongs_to.of(item)
+        return own.start + np.flatnonzero(
+            self.graph.belongs_to[side][own] >= self.graph.quorum[item]
+        )
 
     def praise(self, item: int, edges: Ints, lenient: bool = False) -> Floats:
         """How good a reason each of an item's BELONGTO edges makes.
@@ -61,7 +94,7 @@ class ItemReasons:
         at, found = find(self.graph.belongs_to.target[own], features)
         return own.start + at, found
 
-    def popular(self, item: int) -> Reason | None:
+    def _popular(self, item: int) -> Reason | None:
         (reviews, liked), (recent, recently_liked), since = self._likes
         if (
             since

@@ -11,9 +11,8 @@ from aftertaste.graph.geography import kilometres
 from aftertaste.graph.matrices import Sparse
 from aftertaste.lang.tokens import Floats, Ints
 from aftertaste.recommend.model import Model
-from aftertaste.recommend.reasons.items import ItemReasons
+from aftertaste.recommend.reasons.items import ItemReasons, Talk
 from aftertaste.recommend.records import Reason
-from aftertaste.schema import CATEGORIES
 
 MOST_REASONS = 3
 WALKABLE_KM = 1.5
@@ -26,7 +25,7 @@ class PersonalReasons:
         own = self.graph.visits.of(user)
         visited, rating = self.graph.visits.target[own], self.graph.visits["rating"][own]
         self.liked, self.tolerated = visited[rating >= LIKED], visited[rating >= DISLIKED]
-        self.features, self.attention = self._first_step("features")
+        self.attention = self._first_step("features")
 
     def __call__(self, item: int, credit: Mapping[str, float]) -> list[Reason]:
         """The strongest causes, the personal ones first. What lowered the score is never one."""
@@ -43,34 +42,22 @@ class PersonalReasons:
 
     def caveat(self, item: int) -> Reason | None:
         """Something that the user cares about, and that most opinions of the item criticise."""
-        edges, found = self.general.edges_to(item, self.features)
-        negative, opinions = (
-            self.graph.belongs_to[name][edges] for name in ("negative", "opinions")
-        )
-        criticised = (negative > opinions / 2) & (negative >= self.graph.quorum[item])
-        # Among many reviews, a lone complaint in one that liked the place is often a misreading.
-        review = self.graph.remarks["review"][self.graph.belongs_to["criticism"][edges]]
-        doubtful = (negative == 1) & (self.graph.review_rating[review] >= LIKED)
-        criticised &= ~doubtful | (self.graph.review_counts[item] < 5)
-        criticised &= self.features[found] != CATEGORIES.index("other")  # it would name nothing
-        specific = self.graph.specific[self.features[found]]
-        concern = criticised * self.attention[found] * negative * (1 + 3 * specific)
-        return self.wording.best_edge("caveat", "caveat", edges, concern)
+        return self._cared_for("caveat", "caveat", self.general.criticised(item), self.attention)
 
     def feature(self, item: int) -> Reason | None:
-        return self._praised(item, "feature", self.features, self.attention)
+        return self._cared_for("feature", "feature", self.general.praised(item), self.attention)
 
     def related_feature(self, item: int) -> Reason | None:
-        features, attention = self._first_step("similar-features")
-        unwritten = ~np.isin(features, self.graph.focuses_on.targets_of(self.user))
-        return self._praised(
-            item, "related-feature", features, attention * unwritten
-        ) or self.feature(item)
+        attention = self._first_step("similar-features")
+        attention[self.graph.focuses_on.targets_of(self.user)] = 0
+        related = self._cared_for(
+            "feature", "related-feature", self.general.praised(item), attention
+        )
+        return related or self.feature(item)
 
-    def _praised(self, item: int, template: str, features: Ints, weights: Floats) -> Reason | None:
-        edges, found = self.general.edges_to(item, features)
-        merit = weights[found] * self.general.praise(item, edges)
-        return self.wording.best_edge("feature", template, edges, merit)
+    def _cared_for(self, kind: str, template: str, talk: Talk, attention: Floats) -> Reason | None:
+        merit = attention[talk.features] * talk.merit
+        return self.wording.best_edge(kind, template, talk.edges, merit)
 
     def visitors(self, item: int) -> Reason | None:
         count, other = self.general.shared_admirers(item, self.liked)
@@ -112,10 +99,12 @@ class PersonalReasons:
     def popular(self, item: int) -> Reason | None:
         return self.general.popular(item)
 
-    def _first_step(self, signal: str) -> tuple[Ints, Floats]:
+    def _first_step(self, signal: str) -> Floats:
+        """The user's weight for each feature."""
         matrix: Sparse = self.model.paths[signal][0]
-        own = slice(*matrix.indptr[self.user : self.user + 2])
-        return matrix.indices[own], matrix.data[own]
+        own, weights = slice(*matrix.indptr[self.user : self.user + 2]), np.zeros(matrix.shape[1])
+        weights[matrix.indices[own]] = matrix.data[own]
+        return weights
 
     @cached_property
     def _liked_categories(self) -> Counter[str]:

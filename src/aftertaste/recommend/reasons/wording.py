@@ -1,6 +1,6 @@
 """Put a reason into words, in one language."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from aftertaste.graph.matrices import rarity
 from aftertaste.graph.stored import Graph
@@ -9,11 +9,14 @@ from aftertaste.lang.tokens import Floats, Ints
 from aftertaste.recommend.records import Reason
 from aftertaste.schema import CATEGORIES
 
+REMEMBERED = 8192  # entries in each cache of reasons
+
 
 class Wording:
     def __init__(self, graph: Graph, code: str) -> None:
         self.graph = graph
         self._data = settings_of(code, "reasons")
+        self._say_edge = lru_cache(REMEMBERED)(self._word_edge)
 
     def say(
         self,
@@ -42,7 +45,10 @@ class Wording:
         """A reason from the BELONGTO edge of most merit. Only a caveat quotes criticism."""
         if not merit.any():
             return None
-        edge, side = among[merit.argmax()], "criticism" if kind == "caveat" else "praise"
+        return self._say_edge(kind, template, int(among[merit.argmax()]), **facts)
+
+    def _word_edge(self, kind: str, template: str, edge: int, /, **facts: object) -> Reason:
+        side = "criticism" if kind == "caveat" else "praise"
         edges, features = self.graph.belongs_to, self.graph.features
         feature = int(edges.target[edge])
         key, label = features["key"][feature].as_py(), features["label"][feature].as_py()

@@ -1,12 +1,14 @@
 """Paths along the graph's relations. The paper names the methods; the formulas are ours."""
 
 import numpy as np
+from scipy import sparse
 
 from aftertaste.graph.matrices import (
     Sparse,
     scaled,
     shares,
     strongest,
+    strongest_products,
     tally,
     unit_rows,
 )
@@ -27,10 +29,8 @@ def features(past: Snapshot) -> Path:
 def similar_features(past: Snapshot) -> Path:
     """The same, with a step along FSIMILAR. A feature is also similar to itself."""
     alike = past.similar_features
-    own = attention(past)
-    return strongest(own + own @ shares(alike.matrix(alike["cosine"])), FEATURES_A_USER), appeal(
-        past
-    )
+    onward = shares(alike.matrix(alike["cosine"])) + sparse.eye_array(alike.targets, dtype="f4")
+    return strongest_products(attention(past), onward, FEATURES_A_USER), appeal(past)
 
 
 def similar_users(past: Snapshot) -> Path:

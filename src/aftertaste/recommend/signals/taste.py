@@ -5,9 +5,13 @@ its identity, categories, districts and features, so a new one has a vector from
 on. A user is described by the items that they visited and the features that they wrote about.
 """
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 from scipy import sparse
 
+from aftertaste.graph.evidence import BATCH
 from aftertaste.graph.matrices import (
     Sparse,
     principal_axes,
@@ -41,13 +45,14 @@ def taste(past: Snapshot) -> Path:
     weights = np.interp(past.rating, [1, 4], [0.5, 1]) * recency
     histories = past.histories(weights, LONGEST_HISTORY)
     importance = np.minimum(1, (past.by_user()[past.user] / 15) ** -0.5) * recency
-    descriptions = _describe_items(past)
-    talk = _describe_reviews(past) * recency[:, None]
+    descriptions = _Descriptions.of(past)
+    talk = _describe_reviews(past)
+    talk *= recency[:, None]
     all_talk = tally(past.user, np.arange(len(talk)), 1, (past.shape[0], len(talk))) @ talk
     volume = past.by_user(recency)
 
     random = np.random.default_rng(0)
-    sizes = descriptions.shape[1], talk.shape[1], descriptions.shape[1]
+    sizes = descriptions.width, talk.shape[1], descriptions.width
     learned = [0.03 * random.standard_normal((size, WIDTH), np.float32) for size in sizes]
     energies = [np.full((size, 1), 0.05, np.float32) for size in sizes]
     visited, written, offered = learned
@@ -62,7 +67,7 @@ def taste(past: Snapshot) -> Path:
         to_users, to_items = _gradients(
             went @ (descriptions @ visited) + said @ written, chosen @ offered, importance[step]
         )
-        gradients = descriptions.T @ (went.T @ to_users), said.T @ to_users, chosen.T @ to_items
+        gradients = descriptions.back(went.T @ to_users), said.T @ to_users, chosen.back(to_items)
         rate = LEARNING_RATE * min(1, 2 * (1 - done / len(steps)))
         for vectors, gradient, energy in zip(learned, gradients, energies, strict=True):
             gradient += PENALTY * vectors
@@ -73,21 +78,45 @@ def taste(past: Snapshot) -> Path:
     return users + all_talk * _damping(volume)[:, None] @ written, (descriptions @ offered).T
 
 
-def _describe_items(past: Snapshot) -> Sparse:
-    parts = [
-        0.5 * sparse.eye_array(past.shape[1]),
-        tf_idf(past.evidence.item_categories),
-        districts(past),
-        past.item_features,
-    ]
-    return sparse.hstack([sparse.csr_array(p) for p in parts], format="csr", dtype=np.float32)
+@dataclass(frozen=True)
+class _Descriptions:
+    """A matrix with a row for each item. Its dense columns are apart, for BLAS to multiply."""
+
+    tags: Sparse  # identity, categories and districts
+    features: Floats
+
+    @classmethod
+    def of(cls, past: Snapshot) -> Self:
+        identity = 0.5 * sparse.eye_array(past.shape[1])
+        tags = identity, tf_idf(past.evidence.item_categories), districts(past)
+        return cls(sparse.hstack(tags, format="csr", dtype=np.float32), past.item_features)
+
+    @property
+    def width(self) -> int:
+        return self.tags.shape[1] + self.features.shape[1]
+
+    def __getitem__(self, items: Ints) -> Self:
+        return type(self)(self.tags[items], self.features[items])
+
+    def __matmul__(self, vectors: Floats) -> Floats:
+        of_tags, of_features = np.split(vectors, [self.tags.shape[1]])
+        return self.tags @ of_tags + self.features @ of_features
+
+    def back(self, gradients: Floats) -> Floats:
+        """The transpose's product."""
+        return np.vstack([self.tags.T @ gradients, self.features.T @ gradients])
 
 
 def _describe_reviews(past: Snapshot) -> Floats:
-    """Each visit's features, along the axes on which users differ most."""
+    """Each visit's features by tf-idf, along the axes on which users differ most."""
     axes = principal_axes(past.focuses_on.matrix(past.focuses_on["attention"]), 64)
-    talk = unit_rows(tf_idf(past.evidence.stances.mentions[past.visits]) @ axes)
-    return talk - talk.mean(axis=0)
+    axes *= np.log((past.written.sum() + 1) / (past.mention_counts + 0.5))[:, None]
+    talk = np.empty((len(past.visits), axes.shape[1]), np.float32)
+    for first in range(0, len(talk), BATCH):
+        rows = slice(first, first + BATCH)
+        talk[rows] = unit_rows(past.evidence.mentions(past.visits[rows]) @ axes)
+    talk -= talk.mean(axis=0, dtype=np.float64)
+    return talk
 
 
 def _schedule(visits: Ints, random: np.random.Generator) -> list[Ints]:

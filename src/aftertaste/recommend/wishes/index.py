@@ -1,10 +1,13 @@
 """An inverted index from words to remarks, to items' listings and to items' reviews."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add, getitem
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
 
 from aftertaste.graph.edges import Edges, whole
 from aftertaste.graph.evidence import BATCH, Evidence
@@ -17,11 +20,12 @@ from aftertaste.recommend.wishes.parsing import NOT
 from aftertaste.recommend.wishes.words import word_uses
 from aftertaste.schema import CATEGORIES
 
+_ROWS_AT_ONCE = 1_000_000
 _NEGATORS = frozenset().union(*(word_classes(code, "roles")["negator"] for code in LANGUAGES))
 
 
-def index_tables(evidence: Evidence) -> dict[str, pa.Table]:
-    remarks, items = evidence.remarks, evidence.items
+def index_tables(evidence: Evidence, remarks: pa.Table) -> Iterator[tuple[str, pa.Table]]:
+    items = evidence.items
     keys, descriptors = whole(remarks["key"]), whole(remarks["descriptor"])
     listings = [
         " ".join(filter(None, [name or item, *(kinds or ())]))
@@ -41,20 +45,15 @@ def index_tables(evidence: Evidence) -> dict[str, pa.Table]:
             _key_terms(words, list),
         )
     ]
-    owners = keys.indices, descriptors.indices, whole(remarks["category"])
-    in_remarks = sum(
-        _postings(pairs, owner.fill_null(-1).to_numpy(), len(numbers))
-        for pairs, owner in zip(cells[:3], owners, strict=True)
-    )
-    in_items = _postings(cells[3], np.arange(len(items)), len(numbers))
+    yield "terms", pa.table({"term": pa.array(list(numbers), pa.string())})
     term, word = cells[4].T
-    in_texts = (tally(term, word, 1, (len(numbers), len(words))) @ uses).sorted_indices()
-    return {
-        "term_uses": Edges.where(in_texts, uses=in_texts.data).to_table(),
-        "terms": pa.table({"term": pa.array(list(numbers), pa.string())}),
-        "term_remarks": Edges.where(in_remarks).to_table(),
-        "term_items": Edges.where(in_items).to_table(),
-    }
+    uses = tally(term, word, 1, (len(numbers), len(words))) @ uses
+    uses.sort_indices()
+    yield "term_uses", Edges.where(uses, uses=uses.data).to_table()
+    del uses
+    yield "term_items", _postings([cells[3]], [pa.array(range(len(items)))], len(numbers))
+    owners = [keys.indices, descriptors.indices, whole(remarks["category"])]
+    yield "term_remarks", _postings(cells[:3], owners, len(numbers))
 
 
 def _key_terms(keys: list[str], sign: Callable[[list[str]], list[str]]) -> Iterator[list[str]]:
@@ -83,13 +82,26 @@ def _cells(terms_of_each: Iterable[list[str]], numbers: dict[str, int]) -> Ints:
     return np.fromiter(pairs, np.dtype((np.int32, 2)))
 
 
-def _postings(cells: Ints, owner: Ints, terms: int) -> Sparse:
-    """Terms by rows, where each row holds the terms of its owner."""
-    owners = max(cells[:, 1].max(initial=0), owner.max(initial=0)) + 1
-    rows = tally(owner, np.arange(len(owner)), 1, (owners, len(owner)))
-    postings = tally(cells[:, 0], cells[:, 1], 1, (terms, owners)) @ rows
-    postings.sort_indices()
-    return postings
+def _postings(cells: list[Ints], owners: list[pa.Array], terms: int) -> pa.Table:
+    """From each term to the rows that hold it. A row has the terms of each of its owners."""
+    # The spare last row answers for an owner of -1.
+    terms_of = [
+        tally(
+            pairs[:, 1],
+            pairs[:, 0],
+            1,
+            (max(pc.max(own).as_py() or 0, pairs[:, 1].max(initial=0)) + 2, terms),
+        )
+        > 0
+        for pairs, own in zip(cells, owners, strict=True)
+    ]
+
+    def block(first: int) -> Sparse:
+        own = (owner.slice(first, _ROWS_AT_ONCE).fill_null(-1).to_numpy() for owner in owners)
+        return reduce(add, map(getitem, terms_of, own))
+
+    firsts = range(0, max(len(owners[0]), 1), _ROWS_AT_ONCE)
+    return Edges.where(sparse.vstack(list(map(block, firsts)), format="csr").T.tocsr()).to_table()
 
 
 class Index:

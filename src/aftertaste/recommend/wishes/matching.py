@@ -24,6 +24,7 @@ WORDS = 2.0  # of the phrase's BM25 score
 LISTING_WEIGHT = 0.1  # being named or filed so is worth praise in this share of the reviews
 SMOOTHING = 10  # silent reviews imagined beside an item's own
 RELATED_COSINE = 0.7
+SAMPLE = 10_000  # remarks that are enough to tell the commonest feature
 _EXCUSES = frozenset().union(*(word_classes(code, "wishes")["excuses"] for code in LANGUAGES))
 
 
@@ -164,7 +165,8 @@ class Matcher:
 
     def _feature(self, support: Support, word: Word) -> int | None:
         """The feature that a word names. A quality, such as "quiet", names none."""
-        uses = np.bincount(self.graph.remarks["feature"][support.remarks] + 1, minlength=2)[1:]
+        sample = support.remarks[:: len(support.remarks) // SAMPLE + 1]
+        uses = np.bincount(self.graph.remarks["feature"][sample] + 1, minlength=2)[1:]
         key = self.graph.features["key"][uses.argmax()].as_py()
         return int(uses.argmax()) if uses.any() and key.endswith(tuple(word.terms)) else None
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from aftertaste.graph.remarks import MENTIONED, NEUTRAL
 from aftertaste.graph.stored import Graph
-from aftertaste.lang.tokens import Flags, Floats, Ints, changes
+from aftertaste.lang.tokens import Flags, Floats, Ints, Spans
 
 MENTION_WEIGHT = 0.6  # beside 1 for praise and -1 for criticism
 
@@ -18,28 +18,36 @@ class Support:
     remarks: Ints  # ascending, and so in the order of their reviews
 
     @cached_property
+    def review(self) -> Ints:
+        """Of each remark, like `item` and `tone`."""
+        return self.graph.remarks["review"].take(self.remarks)
+
+    @cached_property
     def item(self) -> Ints:
-        """Of each remark, like `tone`."""
-        return self.graph.review_item[self.graph.remarks["review"][self.remarks]]
+        return self.graph.review_item.take(self.review)
 
     @cached_property
     def tone(self) -> Ints:
-        return self.graph.remarks["tone"][self.remarks]
+        return self.graph.remarks["tone"].take(self.remarks)
 
     @cached_property
     def counts(self) -> dict[str, Ints]:
         """Reviews of each item. A review counts once, on the side that it leans to."""
-        first = np.flatnonzero(changes(self.graph.remarks["review"][self.remarks]))
+        reviews = Spans.of_groups(self.review)
         judged = self.tone != MENTIONED
-        balance = np.add.reduceat((self.tone - NEUTRAL) * judged, first)
-        kinds = {
-            "mentions": np.ones(len(first), bool),
-            "opinions": np.logical_or.reduceat(judged, first),
-            "positive": balance > 0,
-            "negative": balance < 0,
+        side = np.sign(reviews.sum((self.tone - NEUTRAL) * judged))
+        stance = (reviews.sum(judged) > 0) * (side + 2)
+        cell, size = (self.item.take(reviews.first) + 1) * 4 + stance, len(self.graph.items) + 1
+        named, negative, undecided, positive = (
+            np.bincount(cell, None, 4 * size).reshape(-1, 4)[1:].T
+        )
+        opinions = negative + undecided + positive
+        return {
+            "mentions": named + opinions,
+            "opinions": opinions,
+            "positive": positive,
+            "negative": negative,
         }
-        item, size = self.item[first] + 1, len(self.graph.items) + 1
-        return {name: np.bincount(item[rows], minlength=size)[1:] for name, rows in kinds.items()}
 
     @cached_property
     def gain(self) -> Floats:
@@ -52,9 +60,9 @@ class Support:
         return self.counts["negative"] > self.counts["positive"]
 
     def toned(self, *tones: int) -> Ints:
-        return self.remarks[np.isin(self.tone, tones)]
+        return self.remarks[np.logical_or.reduce([self.tone == tone for tone in tones])]
 
     def on(self, feature: int) -> "Support":
         return Support(
-            self.graph, self.remarks[self.graph.remarks["feature"][self.remarks] == feature]
+            self.graph, self.remarks[self.graph.remarks["feature"].take(self.remarks) == feature]
         )

@@ -5,13 +5,14 @@ import string
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
-from aftertaste.graph.edges import whole
-from aftertaste.graph.evidence import BATCH, Evidence
-from aftertaste.graph.matrices import Sparse, row_of_each, tally
-from aftertaste.lang.tokens import Floats
+from aftertaste.graph.evidence import Evidence
+from aftertaste.graph.matrices import Sparse, tally
+from aftertaste.lang.tokens import Floats, Ints
 
 MOST_WORDS = 100_000
+_LONGEST_WORD = 40
 _MARKS = f"{string.punctuation}“”‘’…"
 _SATURATION, _LENGTH_WEIGHT = 6, 0.75  # BM25's k1 and b
 
@@ -20,25 +21,29 @@ def word_uses(evidence: Evidence) -> tuple[list[str], Sparse]:
     """The commonest words, and words by items. Cutting at spaces is many times faster than
     tokenising, and leaves only the distinct words to be lemmatised."""
     numbers: dict[str, int] = {}
-    cells = []
-    for first in range(0, len(evidence.item), BATCH):
-        texts = whole(evidence.reviews["text"][first : first + BATCH]).fill_null("")
-        pieces = pc.utf8_split_whitespace(texts)
-        written = pieces.flatten().dictionary_encode()
-        words = pc.utf8_lower(pc.utf8_trim(written.dictionary, _MARKS)).dictionary_encode()
-        known = np.array(
-            [numbers.setdefault(w, len(numbers)) for w in words.dictionary.to_pylist()], int
-        )
-        word = known[words.indices.to_numpy()][written.indices.to_numpy()]
+    uses, first = sparse.csr_array((0, len(evidence.items)), dtype=np.float32), 0
+    pending: list[tuple[Ints, Ints]] = []
+    for batch in evidence.texts():
+        pieces = pc.utf8_split_whitespace(batch["text"].fill_null(""))
         item = evidence.item[first + pc.list_parent_indices(pieces).to_numpy()]
-        counts = tally(word, item, 1, (len(numbers), len(evidence.items)))
-        cells.append((row_of_each(counts.indptr), counts.indices, counts.data))
-    word, item, count = map(np.concatenate, zip(*cells, strict=True))
-    uses = tally(word, item, count, (len(numbers), len(evidence.items)))
+        pending.append((_numbered(pieces.flatten(), numbers), item))
+        first += len(batch)
+        # Adding copies the whole table, so it waits until there is a fair share to add.
+        if first == len(evidence.item) or sum(len(i) for _, i in pending) > uses.nnz / 4:
+            uses.resize(len(numbers), uses.shape[1])
+            word, item = map(np.concatenate, zip(*pending, strict=True))
+            uses, pending = uses + tally(word, item, 1, uses.shape), []
     kept = np.argsort(-uses.sum(axis=1), kind="stable")[:MOST_WORDS]
-    return pc.utf8_slice_codeunits(
-        pa.array(list(numbers), pa.string()).take(kept), 0, 40
-    ).to_pylist(), uses[kept]
+    words = list(numbers)
+    return [words[number][:_LONGEST_WORD] for number in kept], uses[kept]
+
+
+def _numbered(pieces: pa.Array, numbers: dict[str, int]) -> Ints:
+    """The number of each piece's word, numbering new words as they come."""
+    written = pieces.dictionary_encode()
+    words = pc.utf8_lower(pc.utf8_trim(written.dictionary, _MARKS)).to_pylist()
+    known = np.array([numbers.setdefault(word, len(numbers)) for word in words], np.int32)
+    return known[written.indices.to_numpy()]
 
 
 def bm25(uses: Floats, reviews: Floats) -> Floats:
