@@ -1,4 +1,4 @@
-"""Time the shipped generators: three checked drafts, and decoding beside transformers' `generate`.
+"""Time the shipped generators' decoding beside transformers' `generate`.
 
 python -m benchmarks.drafts en runs/drafts-en
 
@@ -19,11 +19,8 @@ from aftertaste.generate.generator import LONGEST_SEGMENT, SAMPLING
 from aftertaste.generate.networks import Network
 from aftertaste.generate.planning import Request
 from aftertaste.generate.training import CHECKPOINT, resume
+from benchmarks.features import KEYWORDS
 
-KEYWORDS = {
-    "en": ["laksa", "gyros, patio", "stale bread, kind waiter", "pho, price, service"],
-    "ko": ["쌀국수", "족발, 포장", "식은 만두, 친절한 직원", "초밥, 가격, 배달"],
-}
 CANDIDATES, ROUNDS = 16, 40
 
 
@@ -40,12 +37,6 @@ def median_ms(work: Callable[[int], object]) -> float:
 def main(code: str, run: Path) -> None:
     torch.set_num_threads(1)
     drafter, keywords = Drafter(), KEYWORDS[code]
-    for length in ("short", "long"):
-        spent = median_ms(
-            lambda n, size=length: drafter.draft(keywords[n % 4], n % 5 + 1, length=size, seed=n)
-        )
-        print(f"three {length} drafts: {spent:.0f} ms")
-
     generator = drafter.generator(code)
     network = Network.new("gpt2", generator.tokenizer)
     resume(torch.optim.AdamW(network.model.parameters()), run / CHECKPOINT)

@@ -1,12 +1,10 @@
 """English opinions beside their peers, in one run: quality, then reviews per CPU-second."""
 
-import pickle
 import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -14,53 +12,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import typer
 from scipy.stats import spearmanr
-from textblob import TextBlob
-from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from aftertaste import Analyzer, analyze
 from aftertaste.analysis.extractors import EXTRACTORS
-from aftertaste.analysis.extractors.chunking import grammar_patterns
 from aftertaste.analysis.tagger import tagger_for
 from aftertaste.evaluate.opinions import evaluate_opinions, macro_f1
 from aftertaste.lang import LANGUAGES
+from benchmarks.english_peers import SCORERS, Peer, nltk_pipeline
 from training.english.syntax import treebank
 
 ROOT = Path(__file__).parents[1]
-
-Peer = Callable[[str], object]
-_vader = SentimentIntensityAnalyzer()
-# Each scorer, and the distance from zero within which its authors or users call a text neutral.
-SCORERS = {
-    "VADER": (lambda text: _vader.polarity_scores(text)["compound"], 0.05),
-    "TextBlob": (lambda text: TextBlob(text).sentiment.polarity, 0.05),
-}
-
-
-def nltk_pipeline(nltk_data: Path) -> Peer:
-    """The paper's way: Punkt, the perceptron tagger, its grammar, and TextBlob on each chunk."""
-    import nltk
-
-    def load(name: str) -> object:  # conda-forge's data predates the formats that NLTK now reads
-        return pickle.loads((nltk_data / name).read_bytes())
-
-    punkt = load("tokenizers/punkt/PY3/english.pickle")
-    tagger = nltk.PerceptronTagger(load=False)
-    tagger.model.weights, tagger.tagdict, tagger.model.classes = load(
-        "taggers/averaged_perceptron_tagger/averaged_perceptron_tagger.pickle"
-    )
-    rules = "\n".join(f"{{{pattern}}}" for pattern in grammar_patterns("en", "chunking-printed"))
-    parser, words = nltk.RegexpParser(f"CHUNK: {rules}"), nltk.NLTKWordTokenizer()
-
-    def run(text: str) -> list[float]:
-        trees = [
-            parser.parse(tagger.tag(words.tokenize(sentence))) for sentence in punkt.tokenize(text)
-        ]
-        chunks = [chunk for tree in trees for chunk in tree if isinstance(chunk, nltk.Tree)]
-        return [
-            TextBlob(" ".join(word for word, _ in chunk)).sentiment.polarity for chunk in chunks
-        ]
-
-    return run
 
 
 def rate(peer: Peer, texts: list[str]) -> float:

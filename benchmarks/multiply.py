@@ -1,7 +1,5 @@
 """Make a review set several times as large, with as many times the users and items.
 
-python -m benchmarks.multiply DATA/en/yelp-vegas OUTPUT --times 10
-
 Each copy is a town of its own. One review in ten is of a place in another town, so that the graph
 stays connected. Sentences are shuffled and one word in a hundred is mistyped, so that no text
 repeats and the vocabulary grows.
@@ -14,7 +12,6 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-import typer
 
 AWAY_SHARE, TYPO_SHARE = 0.1, 0.01
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
@@ -34,7 +31,7 @@ def with_columns(table: pa.Table, **columns: object) -> pa.Table:
     return pa.table({name: columns.get(name, table[name]) for name in table.column_names})
 
 
-def main(source: Path, output: Path, times: int = 10) -> None:
+def multiply(source: Path, output: Path, times: int) -> None:
     reviews, items = (pq.read_table(source / f"{name}.parquet") for name in ("reviews", "items"))
     output.mkdir(parents=True, exist_ok=True)
     rng, towns = random.Random(0), range(times)
@@ -58,7 +55,3 @@ def main(source: Path, output: Path, times: int = 10) -> None:
         for town in towns
     ]
     pq.write_table(pa.concat_tables(places), output / "items.parquet")
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -105,22 +105,11 @@ def wishes(recommender: Recommender, split: Split, items: pa.Table) -> None:
                 report(f"  BM25 {setting}, popularity x{weight}", ndcg(ranked, trial.targets), ours)
 
 
-def speed(recommender: Recommender, split: Split, items: pa.Table) -> None:
-    users = np.random.default_rng(0).choice(list(recommender.graph.user_numbers), 2000).tolist()
-
-    def timed(names: list[str], want: str | None = None) -> tuple[float, list]:
-        start = time.process_time()
-        request = recommender.request(want, None, 10, "hybrid", {})
-        answers = list(recommender.answer(request, names))
-        return time.process_time() - start, answers
-
-    for want in (None, "quiet place, spicy noodles, no long wait"):
-        median = np.median([timed([user], want)[0] for user in users[:200]])
-        print(f"one user, wish {want!r}: {1000 * median:.1f} ms of CPU (median)")
-    seconds, answers = timed(users)
-    entries = [entry for answer in answers for entry in answer.items]
-    quoted = np.mean([any(reason.quote for reason in entry.reasons) for entry in entries])
-    print(f"batch: {len(users) / seconds:.0f} users a CPU-second; {quoted:.1%} of items quoted")
+def quotes(recommender: Recommender, split: Split, items: pa.Table) -> None:
+    users = np.random.default_rng(0).choice(list(recommender.graph.user_numbers), 5000).tolist()
+    answers = recommender.answer(recommender.request(None, None, 10, "hybrid", {}), users)
+    quoted = [any(r.quote for r in entry.reasons) for answer in answers for entry in answer.items]
+    print(f"{np.mean(quoted):.1%} of items quoted")
 
 
 def vectors(recommender: Recommender, split: Split, items: pa.Table) -> None:
@@ -138,7 +127,7 @@ SECTIONS = {
     "rankings": rankings,
     "trirank": aspect_peer,
     "wishes": wishes,
-    "speed": speed,
+    "quotes": quotes,
 }
 
 if __name__ == "__main__":

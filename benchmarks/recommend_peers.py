@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from aftertaste.graph.remarks import MENTIONED, NEUTRAL
 from aftertaste.graph.stored import Graph
@@ -13,12 +15,17 @@ Score = Callable[[np.ndarray], np.ndarray]  # users to (users, items)
 ASPECTS = 1000
 
 
-def plain_als(graph: Graph) -> Score:
+def fit_als(visits: sparse.csr_array) -> Any:
     from implicit.cpu.als import AlternatingLeastSquares
 
-    model = AlternatingLeastSquares(64, regularization=100, alpha=10, random_state=0)
-    visits = graph.visits.matrix(np.ones(len(graph.visits.target)))
-    model.fit(sparse.csr_matrix(visits), show_progress=False)
+    with threadpool_limits(1, "blas"):  # as implicit advises
+        model = AlternatingLeastSquares(64, regularization=100, alpha=10, random_state=0)
+        model.fit(sparse.csr_matrix(visits), show_progress=False)
+    return model
+
+
+def plain_als(graph: Graph) -> Score:
+    model = fit_als(graph.visits.matrix(np.ones(len(graph.visits.target))))
     return lambda users: model.user_factors[users] @ model.item_factors.T
 
 
@@ -69,8 +76,8 @@ class BM25:
             [name or "", *kinds]
             for name, kinds in zip(graph.item_names, graph.item_categories, strict=True)
         ]
-        for item, text in zip(graph.review_item, graph.reviews["text"].to_pylist(), strict=True):
-            if item >= 0 and text:
+        for number, item in enumerate(graph.review_item):
+            if item >= 0 and (text := graph.review(number)[1]):
                 parts[item].append(text)
         self.corpus = self._tokenize([" ".join(texts) for texts in parts])
 
@@ -84,6 +91,16 @@ class BM25:
             index.index(self.corpus, show_progress=False)
             ids = map(index.get_tokens_ids, queries)
             yield f"k1={k1}, b={b}", np.array([index.get_scores_from_ids(words) for words in ids])
+
+    def searcher(self) -> Callable[[str], object]:
+        """With the default settings, from a wish to its ten best items."""
+        import bm25s
+
+        index, count = bm25s.BM25(), min(10, len(self.corpus.ids))
+        index.index(self.corpus, show_progress=False)
+        return lambda wish: index.retrieve(
+            self._tokenize([wish], return_ids=False), k=count, show_progress=False
+        )
 
     @staticmethod
     def _tokenize(texts: list[str], return_ids: bool = True) -> object:

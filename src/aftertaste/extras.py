@@ -7,6 +7,7 @@ from aftertaste.errors import AftertasteError
 _MODULES = {
     "ray": ("ray", "aiohttp", "pandas"),
     "train": ("torch", "transformers", "torchmetrics", "sklearn", "sacrebleu", "rouge_score"),
+    "word2vec": ("gensim",),
 }
 
 

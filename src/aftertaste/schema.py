@@ -3,7 +3,6 @@
 import pyarrow as pa
 
 POLARITIES = ("negative", "neutral", "positive")
-STATUSES = ("ok", "empty", "unsupported", "too_long", "unrated")
 CATEGORIES = (
     "food",
     "drinks",

@@ -96,3 +96,13 @@ def test_neighbours_are_found_without_comparing_all_pairs(monkeypatch):
     monkeypatch.setattr(neighbours, "LARGEST_GROUP", 200)
     rough = neighbours.similar(5, cosine=vectors)
     assert exact.matrix(np.ones(6000)).multiply(rough.matrix(np.ones(6000))).sum() > 0.9 * 6000
+
+
+def test_the_size_of_a_block_changes_no_table(make_town, simulate, village, monkeypatch):
+    monkeypatch.setattr("aftertaste.graph.evidence.BATCH", 7)
+    monkeypatch.setattr("aftertaste.graph.stances._REVIEWS_AT_ONCE", 5)
+    monkeypatch.setattr("aftertaste.recommend.wishes.index._ROWS_AT_ONCE", 11)
+    in_blocks = make_town(*simulate(users=60, places=32, visits=3))
+    for name in ("texts", "remarks", "focuses_on", "belongs_to"):
+        assert in_blocks.tables[name] == village.tables[name], name
+    assert in_blocks.ask("u1", "tasty ramen") == village.ask("u1", "tasty ramen")

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from aftertaste.errors import AftertasteError
-from aftertaste.ingest.inputs import BATCH_ROWS
+from aftertaste.ingest.batches import BATCH_ROWS
 from aftertaste.workspace import Workspace
 
 SECRET = {"user": "quokka", "item": "p1", "stars": 1, "text": "The zarzuela was awful."}

@@ -1,9 +1,12 @@
 """What a build adds, keeps, refuses and repairs."""
 
 import json
+import os
 import shutil
+import sys
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 
 from aftertaste.build.latest import latest
@@ -115,6 +118,29 @@ def test_a_damaged_derived_file_is_rebuilt_by_a_reader(workspace):
     before = {name: table.to_pylist() for name, table in latest(workspace.path).derived.items()}
     damage(next(workspace.path.glob("derived/users-*")))
     assert latest(workspace.path).derived["users"].to_pylist() == before["users"]
+
+
+def test_a_build_finds_damage_that_left_the_date_alone(workspace):
+    path = next(workspace.path.glob("derived/texts-*"))
+    content, status = path.read_bytes(), path.stat()
+    damage(path)
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    workspace.build()
+    assert path.read_bytes() == content
+
+
+def test_too_many_reviews_are_refused_and_nothing_changes(workspace, made_up, monkeypatch):
+    before = contents(workspace.path)
+    monkeypatch.setattr("aftertaste.build.add.MOST_REVIEWS", 30)
+    with pytest.raises(AftertasteError, match="up to 30 reviews"):
+        workspace.build(pa.Table.from_pylist(made_up(40, start=100)))
+    assert contents(workspace.path) == before
+
+
+def test_word2vec_names_its_extra(workspace, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    with pytest.raises(AftertasteError, match=r"pip install .*word2vec"):
+        workspace.build(vectors="word2vec")
 
 
 def test_damaged_analyses_are_rebuilt_by_a_build(workspace, tmp_path, texts):

@@ -24,6 +24,7 @@ from aftertaste.runner import Runner
 from aftertaste.settings import AnalysisSettings
 from aftertaste.store import Manifest, Part, Snapshot, StoredFile, Writer, open_writer
 
+MOST_REVIEWS = 25_000_000  # the index of as many long reviews nears its 32-bit offsets
 _Stored = tuple[StoredFile, int]  # a part's reviews, and how many they are
 
 
@@ -45,8 +46,7 @@ def build(
             with open_inputs(sources, reading, items=items) as inputs:
                 added = _store_reviews(writer, inputs)
                 stored = [(part.reviews, part.rows) for part in old.parts] + added
-                if not stored:
-                    raise _nothing_to_build(inputs.tally)
+                _check_size(sum(rows for _, rows in stored), inputs.tally)
                 attributes = _store_attributes(writer, inputs, stored)
         inputs.tally.report()
 
@@ -133,12 +133,17 @@ def _analyse(
     return tuple(Part(rows, file, found[file.path]) for file, rows in stored), total
 
 
-def _nothing_to_build(tally: Tally) -> AftertasteError:
-    for problem in tally.problems.slice(0, 1).to_pylist():
-        return AftertasteError(
-            "No row could be used. Line {line} of {file}, for one, {reason}.".format(**problem)
+def _check_size(reviews: int, tally: Tally) -> None:
+    if reviews > MOST_REVIEWS:
+        raise AftertasteError(
+            f"A workspace holds up to {MOST_REVIEWS:,} reviews. Make one for each region."
         )
-    return AftertasteError("There are no reviews to build from.")
+    if not reviews:
+        for problem in tally.problems.slice(0, 1).to_pylist():
+            raise AftertasteError(
+                "No row could be used. Line {line} of {file}, for one, {reason}.".format(**problem)
+            )
+        raise AftertasteError("There are no reviews to build from.")
 
 
 def _list_problems(writer: Writer, tally: Tally) -> Path | None:

@@ -16,6 +16,7 @@ from loky import cpu_count
 from threadpoolctl import threadpool_limits
 
 from aftertaste.errors import choose
+from aftertaste.extras import need_extra
 from aftertaste.graph.archive import archive_tables
 from aftertaste.graph.evidence import gather
 from aftertaste.graph.snapshot import Snapshot
@@ -38,6 +39,8 @@ class DeriveSettings:
 
     def __post_init__(self) -> None:
         choose("kind of vectors", self.vectors, VECTORS)
+        if self.vectors == "word2vec":
+            need_extra("word2vec", "--vectors word2vec")
 
 
 @dataclass(frozen=True)

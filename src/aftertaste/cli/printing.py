@@ -1,19 +1,16 @@
 """Results go to standard output, and notes to standard error."""
 
-import json
 import logging
-import re
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import fields, is_dataclass
 from typing import Any
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+from aftertaste.json_text import CONTROL, json_line
 
 
 def printable(text: str) -> str:
     """One line in which a review's own control characters cannot steer the terminal."""
-    return _CONTROL.sub(" ", text)
+    return CONTROL.sub(" ", text)
 
 
 def note(message: str) -> None:
@@ -22,9 +19,7 @@ def note(message: str) -> None:
 
 def print_json(record: Any) -> None:
     """One line of JSON, in UTF-8 whatever the locale."""
-    line = json.dumps(record, ensure_ascii=False, default=_plain)
-    line = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
-    sys.stdout.buffer.write(line.encode(errors="backslashreplace") + b"\n")
+    sys.stdout.buffer.write(json_line(record))
 
 
 def print_answer(answer: Any, lines: Callable[[Any], Iterable[str]], as_json: bool) -> None:
@@ -35,13 +30,6 @@ def print_answer(answer: Any, lines: Callable[[Any], Iterable[str]], as_json: bo
         print(*map(printable, lines(answer)), "", sep="\n", flush=True)
     for message in answer.notes:
         note(message)
-
-
-def _plain(value: Any) -> Any:
-    """`asdict` would copy a record deeply, which costs as much as a fifth of a recommendation."""
-    if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
-    return str(value)
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,9 +1,7 @@
 """Write reports to files that can be sent to an owner."""
 
-import json
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +10,7 @@ from xxhash import xxh32_hexdigest
 
 from aftertaste.errors import AftertasteError, choose
 from aftertaste.files import replacing
+from aftertaste.json_text import json_line
 from aftertaste.output import check_output, write_tables
 from aftertaste.output.workbook import write_sheets
 from aftertaste.report.pages import report_page
@@ -22,9 +21,7 @@ INDEX = "index.csv"
 FORMATS: dict[str, Callable[[Report, BinaryIO], object]] = {
     "html": lambda report, file: file.write(report_page(report).encode()),
     "xlsx": lambda report, file: write_sheets(sections(report), file),
-    "json": lambda report, file: file.write(
-        json.dumps(asdict(report), ensure_ascii=False, default=str).encode()
-    ),
+    "json": lambda report, file: file.write(json_line(report)),
 }
 
 

@@ -4,15 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from aftertaste.analysis import labellers
-from aftertaste.analysis.extractors.learned import learned
-from aftertaste.analysis.reading import Reading
+from aftertaste.generate.judging import Judged
 from aftertaste.generate.prompts import SLOT, Prompt
-from aftertaste.lang import LANGUAGES
 from aftertaste.lang.datafiles import settings_of
-from aftertaste.lang.tokens import Spans
 from aftertaste.records import Span
 
 # The scores that a text of each intensity may get.
@@ -73,53 +67,21 @@ def _loops(text: str) -> bool:
 
 
 def _read(formed: list[_Filled]) -> Iterator[Verdict]:
-    code = formed[0][0].lang
-    reading = Reading.of(LANGUAGES[code], [text for _, text, _ in formed])
-    tokens, found = reading.tokens, learned(reading)
-    where = np.array([(row, *span) for row, entry in enumerate(formed) for span in entry[2]], int)
-    row, start, end = where.reshape(-1, 3).T
-    keywords = Spans(
-        np.searchsorted((tokens.text << 20) + tokens.end, (row << 20) + start, "right"),
-        np.searchsorted((tokens.text << 20) + tokens.start, (row << 20) + end),
-    )
-    given = np.zeros(len(tokens), bool)
-    given[keywords.members()[0]] = True
-
-    harmless = set(settings_of(code, "drafting")["harmless"].split())
-    named = reading.tagged_as("noun")
-    named[found.feature.members()[0]] = True
-    foreign = np.array([bool(lemma) and lemma not in harmless for lemma in reading.lemmas])
-    invented = reading.reviews.sum(
-        named & foreign[tokens.form] & ~given & ~reading.is_word("stopword")
-    )
-    telling = (reading.tagged_as("noun") | (reading.tagged.opinion_tags > 0)) & ~given
-
-    plain = {"", *reading.role("stopword"), *reading.role("negator")}
-
-    scores = labellers.learned(reading, reading.reviews).tolist()
-    clause_scores = iter(labellers.learned(reading, reading.clauses_around(keywords)).tolist())
-    # How each keyword is judged, by the opinions that have it for their feature.
-    lean = np.zeros((2, len(tokens)), int)
-    token, owner = found.feature.members()
-    lean[(found.score[owner] > 3).astype(int), token] = abs(found.score[owner] - 3) >= 0.5
-    blamed, praised = (iter(keywords.sum(side).tolist()) for side in lean)
-
-    for row, (prompt, text, _) in enumerate(formed):
-        judged = [(next(clause_scores), keyword.grade) for keyword in prompt.keywords]
-        judged = judged if len(judged) > 1 else [(scores[row], prompt.intensity)]
-        turned = [
-            (next(praised), 0, next(blamed))[int(np.sign(keyword.grade - 3)) + 1]
-            for keyword in prompt.keywords
-        ]
-        if invented[row]:
+    prompts, texts, spans = zip(*formed, strict=True)
+    judged = Judged(prompts[0].lang, texts, spans)
+    for row, (prompt, text) in enumerate(zip(prompts, texts, strict=True)):
+        grades = [keyword.grade for keyword in prompt.keywords]
+        aims = list(zip(judged.clause_scores[row], grades, strict=True))
+        aims = aims if len(aims) > 1 else [(judged.scores[row], prompt.intensity)]
+        turned = any(
+            (blamed and grade > 3) or (praised and grade < 3)
+            for (blamed, praised), grade in zip(judged.verdicts[row], grades, strict=True)
+        )
+        if judged.invents[row]:
             yield "invented something"
-        elif any(turned) or not all(suits(*pair) for pair in judged):
+        elif turned or not all(suits(*aim) for aim in aims):
             yield "missed the intensity"
         else:
-            own = slice(reading.reviews.first[row], reading.reviews.stop[row])
-            said = [reading.lemmas[form] for form in tokens.form[own][telling[own]]]
-            # Six bytes join "disappointed" and "disappointment", or 실망하다 and 실망스럽다.
-            stems = [lemma.encode()[:6] for lemma in said if lemma not in plain]
-            opening = " ".join(text.split()[: 1 + (text.split()[0].lower() in plain)])
-            miss = max(abs(score - grade) for score, grade in judged) + len(stems) - len(set(stems))
-            yield Segment(text, frozenset([*stems, opening]), miss)
+            stems = judged.stems(row)
+            miss = max(abs(score - grade) for score, grade in aims) + len(stems) - len(set(stems))
+            yield Segment(text, frozenset([*stems, judged.opening(row)]), miss)

@@ -120,7 +120,8 @@ def _number_features(keys: pa.ChunkedArray, spellings: pa.Table) -> tuple[pa.Tab
     encoded = whole(keys)
     key = encoded.indices.fill_null(-1).to_numpy()
     uses = np.bincount(key + 1, minlength=len(encoded.dictionary) + 1)[1:]
-    kept = np.argsort(-uses, kind="stable")[:MOST_FEATURES]
+    by_key = pc.sort_indices(encoded.dictionary).to_numpy()  # so that batches cannot sway a tie
+    kept = by_key[np.argsort(-uses[by_key], kind="stable")[:MOST_FEATURES]]
     number = np.full(len(uses) + 1, -1, np.int32)  # the spare last entry answers for a key of -1
     number[kept] = len(CATEGORIES) + np.arange(len(kept))
 

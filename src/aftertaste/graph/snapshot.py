@@ -127,10 +127,11 @@ class Snapshot:
         """FOCUSON, user to feature. Attention is how much it matters, whether praised or not."""
         counts = self._counts(self.evidence.user, self.shape[0])
         stress = counts.matrix(np.log1p(counts["mentions"] + COMPLAINT_WEIGHT * counts["negative"]))
+        attention: Sparse = unit_rows(scaled(stress, columns=rarity(stress)))
         return Edges.where(
             stress,
             mentions=counts["mentions"],
-            attention=unit_rows(scaled(stress, columns=rarity(stress))).data,
+            attention=attention.data,
             polarity=(counts["positive"] - counts["negative"]) / counts["opinions"].clip(1),
         )
 

@@ -9,7 +9,7 @@ from scipy import sparse
 from aftertaste.graph.edges import Edges
 from aftertaste.graph.matrices import Sparse, row_of_each, tally
 from aftertaste.graph.remarks import MENTIONED, NEUTRAL
-from aftertaste.lang.tokens import Ints, changes
+from aftertaste.lang.tokens import changes
 
 _STANCES = 4  # 1 only names it, 2 is undecided, 3 in favour and 4 against
 _REVIEWS_AT_ONCE = 20_000
@@ -41,7 +41,7 @@ def count_stances(stances: Sparse, owned: Sparse) -> Edges:
     """From each owner to each feature in their reviews. `owned` is owners by reviews."""
     features = stances.shape[1]
 
-    def block(first: int, stop: int) -> list[Ints]:
+    def block(first: int, stop: int) -> list[np.ndarray]:
         own = owned[first:stop]
         said = stances[own.indices]
         owner = np.repeat(row_of_each(own.indptr).astype(np.int64), np.diff(said.indptr))

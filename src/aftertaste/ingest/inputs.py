@@ -6,18 +6,18 @@ import re
 import tempfile
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from aftertaste import schema
 from aftertaste.errors import AftertasteError, unknown
-from aftertaste.ingest import attributes, limits
+from aftertaste.ingest import attributes
+from aftertaste.ingest.batches import in_batches
 from aftertaste.ingest.columns import ROLES, NoTextColumn, choose_columns, describe, has_text
 from aftertaste.ingest.formats import TextTable, open_file, open_frame
 from aftertaste.ingest.headers import best
@@ -26,8 +26,6 @@ from aftertaste.ingest.sources import File, Source, plain_files
 from aftertaste.ingest.tally import Tally
 from aftertaste.read_options import ReadOptions
 
-BATCH_ROWS = 2_000
-_BATCH_BYTES = 16 * limits.MIB
 _MOST_DESCRIBED = 8
 _ANALYSED_ROLES = ("text", "stars", "review_id")
 
@@ -200,23 +198,6 @@ class Inputs:
             if fits and re.fullmatch(names, last_word) and not has_text(table, self._options):
                 return kind
         return None
-
-
-def in_batches(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    """Regroup rows into batches that suit the analyzer, and are fewer if their texts are long."""
-    rest = None
-    for table in tables:
-        rest = table if rest is None else pa.concat_tables([rest, table])
-        while len(rest):
-            sizes = pc.binary_length(rest["text"][:BATCH_ROWS]).fill_null(0).to_numpy()
-            fitting = max(1, int(np.searchsorted(np.cumsum(sizes), _BATCH_BYTES)))
-            if fitting == len(rest) < BATCH_ROWS:
-                break
-            # `take` copies, where a slice would send the whole block to a worker.
-            yield rest.slice(0, fitting).take(np.arange(fitting))
-            rest = rest.slice(fitting)
-    if rest is not None and len(rest):
-        yield rest.take(np.arange(len(rest)))
 
 
 def _open(

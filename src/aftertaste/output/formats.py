@@ -1,7 +1,6 @@
 """Writers for Parquet, JSON and CSV."""
 
 import codecs
-import json
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
@@ -10,8 +9,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from aftertaste.formulas import guard
-
-_to_json = json.JSONEncoder(ensure_ascii=False, default=str).encode  # str gives ISO dates
+from aftertaste.json_text import json_line, json_text
 
 
 def write_parquet(tables: Iterable[pa.Table], schema: pa.Schema, file: BinaryIO) -> None:
@@ -21,13 +19,13 @@ def write_parquet(tables: Iterable[pa.Table], schema: pa.Schema, file: BinaryIO)
 
 
 def write_json_lines(tables: Iterable[pa.Table], schema: pa.Schema, file: BinaryIO) -> None:
-    file.writelines(record + b"\n" for record in _json_records(tables, schema))
+    file.writelines(map(json_line, _records(tables, schema)))
 
 
 def write_json(tables: Iterable[pa.Table], schema: pa.Schema, file: BinaryIO) -> None:
     file.write(b"[")
-    for number, record in enumerate(_json_records(tables, schema)):
-        file.write((b",\n" if number else b"\n") + record)
+    for number, record in enumerate(_records(tables, schema)):
+        file.write((b",\n" if number else b"\n") + json_text(record).encode())
     file.write(b"\n]\n")
 
 
@@ -43,16 +41,11 @@ def flatten(table: pa.Table) -> pa.Table:
     """Make every column fit in cells: a list or a record becomes its JSON text."""
     for position, column in enumerate(table.columns):
         if pa.types.is_nested(column.type):
-            cells = [None if value is None else _to_json(value) for value in column.to_pylist()]
+            cells = [None if value is None else json_text(value) for value in column.to_pylist()]
             name = table.column_names[position]
             table = table.set_column(position, name, pa.array(cells, pa.string()))
     return table
 
 
-def _json_records(tables: Iterable[pa.Table], schema: pa.Schema) -> Iterator[bytes]:
-    for table in tables:
-        for record in table.select(schema.names).to_pylist():
-            line = _to_json(record)
-            for separator in "\x85\u2028\u2029":  # many readers would end the line there
-                line = line.replace(separator, f"\\u{ord(separator):04x}")
-            yield line.encode()
+def _records(tables: Iterable[pa.Table], schema: pa.Schema) -> Iterator[object]:
+    return (record for table in tables for record in table.select(schema.names).to_pylist())

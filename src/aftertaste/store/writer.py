@@ -62,7 +62,7 @@ class Writer:
                 writer.write_batch(batch)
         with writing(draft):
             with draft.open("rb") as content:
-                checksum = file_digest(content, xxh3_64).hexdigest()  # type: ignore[arg-type]
+                checksum = file_digest(content, xxh3_64).hexdigest()
             file = StoredFile(f"derived/{name}-{checksum}.arrow", checksum)
             path = self.folder / file.path
             # Windows cannot replace a file that a reader has mapped.
