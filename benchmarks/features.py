@@ -153,7 +153,7 @@ class Features:
         (listed := self.folder / "asked.jsonl").write_text("\n".join(map(json.dumps, asked)))
         yield Row(
             f"draft --input, {MANY_DRAFTS}",
-            median(lambda _: [drafter.draft(**body) for body in asked], [0]),
+            median(lambda _: list(drafter.draft_many(tuple(b.values()) for b in asked)), [0]),
             median(lambda _: command("draft", "--input", listed, "--json"), [0]),
         )
 

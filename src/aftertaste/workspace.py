@@ -88,11 +88,14 @@ class Workspace:
         **filters: Unpack[Filters],
     ) -> Iterator[Recommendations]:
         """`recommend` for each of `users`, in order and faster."""
+        from aftertaste.recommend.many import answer_many
         from aftertaste.recommend.recommender import Recommender
-        from aftertaste.recommending import answer_many
 
-        runner, asked = Runner(workers, ray), (want, like, k, method, filters)
-        return answer_many(self._view(Recommender), self._pinned()[0], asked, users, runner)
+        runner, (snapshot, _) = Runner(workers, ray), self._pinned()
+        # The pool's workers map the files. A cluster may share no disk, so it is sent the tables.
+        tables = snapshot.derived.copy if ray else lambda: snapshot.derived
+        asked = want, like, k, method, filters
+        return answer_many(self._view(Recommender), tables, asked, users, runner)
 
     def report(
         self,
@@ -112,15 +115,22 @@ class Workspace:
 
     def reports(self, *, lang: str | None = None) -> Iterator[Report]:
         """On every place that has reviews or, where none is named, on the whole."""
-        return self.reporter().every(lang)
+        reporter = self.reporter()
+        return (reporter.report(item, lang) for item in reporter.subjects())
 
     def write_reports(
-        self, folder: str | PathLike[str], *, format: str = "html", lang: str | None = None
+        self,
+        folder: str | PathLike[str],
+        *,
+        format: str = "html",
+        lang: str | None = None,
+        workers: int | None = None,
     ) -> int:
         """Write `reports` into a folder, with an index, and count them."""
         from aftertaste.export.reports import write_reports
 
-        return write_reports(self.reports(lang=lang), Path(folder).expanduser(), format, self.path)
+        runner, (snapshot, _) = Runner(workers), self._pinned()
+        return write_reports(snapshot, Path(folder).expanduser(), format, lang, runner)
 
     def reporter(self) -> Reporter:
         from aftertaste.report.reporter import Reporter

@@ -20,7 +20,7 @@ FILES = SAMPLE / "english.csv", SAMPLE / "korean.csv"
 
 def test_two_nodes_give_the_results_of_the_pool(cluster, add_node, sample, tmp_path, monkeypatch):
     monkeypatch.setattr("aftertaste.ingest.batches.BATCH_ROWS", 10)
-    monkeypatch.setattr("aftertaste.recommending.USERS_AT_ONCE", 3)
+    monkeypatch.setattr("aftertaste.recommend.many.USERS_AT_ONCE", 3)
     users = [*Snapshot.open(sample.path).derived["users"]["user"].to_pylist(), "stranger"]
 
     def results(name, **runner):

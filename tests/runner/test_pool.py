@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from aftertaste.errors import AftertasteError
+from aftertaste import AftertasteError, Drafter
 from aftertaste.runner import Runner
 
 
@@ -44,3 +44,22 @@ def test_a_script_needs_no_main_guard(tmp_path):
     script.write_text("from aftertaste.runner import *\nprint(sum(Runner(2).map(abs, range(9))))")
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == ("36\n", "")
+
+
+def test_reports_from_the_pool_equal_those_from_one_process(sample, tmp_path, monkeypatch):
+    monkeypatch.setattr("aftertaste.export.reports.REPORTS_AT_ONCE", 2)
+
+    def written(workers):
+        assert sample.write_reports(tmp_path / str(workers), workers=workers) > 4
+        return {path.name: path.read_bytes() for path in (tmp_path / str(workers)).iterdir()}
+
+    assert written(2) == written(1)
+    with pytest.raises(AftertasteError, match="Unknown language"):
+        sample.write_reports(tmp_path / "none", lang="fr", workers=2)
+
+
+def test_drafts_from_the_pool_equal_those_made_one_by_one(monkeypatch):
+    monkeypatch.setattr("aftertaste.generate.drafter._REQUESTS_AT_ONCE", 2)
+    drafter, requests = Drafter(), [("ramen, staff", n) for n in range(1, 6)]
+    alone = [drafter.draft(*request, seed=7 + at) for at, request in enumerate(requests)]
+    assert list(drafter.draft_many(requests, seed=7, workers=2)) == alone

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from aftertaste.cli.options import AsJson, WorkspacePath
+from aftertaste.cli.options import AsJson, Workers, WorkspacePath
 from aftertaste.cli.printing import note, print_answer
 from aftertaste.errors import AftertasteError
 from aftertaste.settings import ARCHITECTURES, LENGTHS, RECIPES
@@ -33,6 +33,7 @@ def draft(
     ] = "short",
     seed: Annotated[int | None, Option(metavar="N", help="Repeat the same drafts.")] = None,
     model: Annotated[Path | None, Option(metavar="DIR", help="A generator made by train.")] = None,
+    workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
     """Draft your own review from keywords and an intensity, to edit and sign.
@@ -47,10 +48,7 @@ def draft(
         requests = [(keywords, intensity)]
     else:
         raise AftertasteError("Give --keywords and --intensity, or else --input.")
-    drafter = Drafter(model)
-    for number, request in enumerate(requests):
-        own_seed = None if seed is None else seed + number
-        answer = drafter.draft(*request, n, length=length, seed=own_seed)
+    for answer in Drafter(model).draft_many(requests, n, length=length, seed=seed, workers=workers):
         print_answer(answer, draft_lines, as_json)
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from aftertaste.cli.options import AsJson, WorkspacePath
+from aftertaste.cli.options import AsJson, Workers, WorkspacePath
 from aftertaste.cli.printing import counted, note, print_json, printable
 from aftertaste.errors import AftertasteError
 from aftertaste.workspace import Workspace
@@ -35,6 +35,7 @@ def report(
         str | None,
         Option(metavar="en|ko", help="The report's language.", show_default="the reviews'"),
     ] = None,
+    workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
     """Say what a place is praised and criticised for. With no place, speak of all the reviews.
@@ -45,7 +46,7 @@ def report(
     if every and item is not None:
         raise AftertasteError("Give --item or --all, not both.")
     if output and every:
-        written = source.write_reports(output, format=kind, lang=lang)
+        written = source.write_reports(output, format=kind, lang=lang, workers=workers)
         note(f"Wrote {counted(written, 'report')} to {output}.")
         return
     for made in source.reports(lang=lang) if every else [source.report(item, output, lang=lang)]:

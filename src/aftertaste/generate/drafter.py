@@ -2,9 +2,11 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count, repeat
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from aftertaste.analysis import labellers
 from aftertaste.analysis.reading import Reading
@@ -16,8 +18,10 @@ from aftertaste.generate.planning import Request
 from aftertaste.generate.prompts import Prompt
 from aftertaste.lang import LANGUAGES
 from aftertaste.records import Draft, Drafts
+from aftertaste.runner import Remade, Runner
 
 MOST_DRAFTS = 50
+_REQUESTS_AT_ONCE = 30
 _SAMPLES = 3  # of each segment in a round
 _IDLE_ROUNDS = 8  # in a row without a new draft, before giving up
 
@@ -62,10 +66,32 @@ class Drafter:
             for word in request.contrary
         ]
         if missing:
-            causes = ", ".join(f"{count} {why}" for why, count in writer.refused.most_common())
+            causes = ", ".join(f"{many} {why}" for why, many in writer.refused.most_common())
             notes.append(f"Only {n - missing} of {n} drafts passed. Of the candidates, {causes}.")
         drafts = list(writer.drafts.values())
         return Drafts(request.typed, request.intensity, request.lang, True, drafts, notes)
+
+    def draft_many(
+        self,
+        requests: Iterable[tuple[str | Sequence[str], int]],
+        n: int = 3,
+        *,
+        length: str = "short",
+        seed: int | None = None,
+        workers: int | None = None,
+    ) -> Iterator[Drafts]:
+        """`draft` for each pair of keywords and intensity, in order. Each has the next seed."""
+
+        def drafting(drafter: Drafter) -> Callable[[list[Any]], list[Drafts]]:
+            return lambda batch: [
+                drafter.draft(keywords, intensity, n, length=length, seed=own)
+                for (keywords, intensity), own in batch
+            ]
+
+        folder = self._own.folder if self._own else None
+        seeded = zip(requests, repeat(None) if seed is None else count(seed), strict=False)
+        function = Remade(lambda: drafting(Drafter(folder)), drafting(self))
+        return Runner(workers).each(function, seeded, _REQUESTS_AT_ONCE)
 
 
 class _Writer:
@@ -78,9 +104,9 @@ class _Writer:
         self._spare: dict[Prompt, list[Segment]] = defaultdict(list)
         self._used: Counter[str] = Counter()
 
-    def write(self, sample: Sampler, count: int, samples: int) -> None:
-        """Try for `count` more drafts."""
-        plans = [self.request.plan(self.rng) for _ in range(count)]
+    def write(self, sample: Sampler, drafts: int, samples: int) -> None:
+        """Try for so many more `drafts`."""
+        plans = [self.request.plan(self.rng) for _ in range(drafts)]
         prompts = [prompt for plan in plans for prompt in plan for _ in range(samples)]
         for prompt, verdict in zip(prompts, check(prompts, sample(prompts)), strict=True):
             if isinstance(verdict, str):

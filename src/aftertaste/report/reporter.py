@@ -1,6 +1,6 @@
 """Make the report on a place, or on all the reviews."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -80,9 +80,9 @@ class Reporter:
             similar=list(map(self.summary, peers)),
         )
 
-    def every(self, lang: str | None) -> Iterator[Report]:
-        items: list[int | None] = [*np.flatnonzero(self.archive.review_counts).tolist()]
-        return (self.report(item, lang) for item in items or [None])
+    def subjects(self) -> Sequence[int | None]:
+        """The places that have reviews or, where there are none, the whole."""
+        return np.flatnonzero(self.archive.review_counts).tolist() or [None]
 
     def summary(self, item: int | None) -> Summary:
         if item is None:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from aftertaste.errors import AftertasteError
 
 Batch = TypeVar("Batch")
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _INLINE_BATCHES = 2  # so few are done sooner than workers can load their models
@@ -49,3 +50,29 @@ class Runner:
         from aftertaste.runner.pool import on_pool
 
         return on_pool(function, batches, self.workers)
+
+    def each(
+        self, function: Callable[[list[Item]], list[Result]], items: Iterable[Item], size: int
+    ) -> Iterator[Result]:
+        """`map` over lists of `size` items, with the results joined up again."""
+        remaining = iter(items)
+        batches = iter(lambda: list(islice(remaining, size)), [])
+        return chain.from_iterable(self.map(function, batches))
+
+
+class Remade(Generic[Batch, Result]):
+    """A batch function that is too heavy to send. Each worker gets `make`, and calls it once."""
+
+    def __init__(
+        self,
+        make: Callable[[], Callable[[Batch], Result]],
+        made: Callable[[Batch], Result] | None = None,
+    ) -> None:
+        self._make, self._made = make, made
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Remade, (self._make,)
+
+    def __call__(self, batch: Batch) -> Result:
+        self._made = self._made or self._make()
+        return self._made(batch)

@@ -28,8 +28,8 @@ _worker_function: Callable[[Any], Any]
 def on_pool(
     function: Callable[[Any], Any], batches: Iterator[Any], workers: int | None
 ) -> Iterator[Any]:
-    workers = workers or cpu_count()
-    unfinished: deque[Any] = deque()
+    unfinished = deque(islice(batches, workers or cpu_count()))
+    workers = len(unfinished)  # a small job starts no more than it can use
     for is_retry in (False, True):
         pool = ProcessPoolExecutor(
             workers, initializer=_start_worker, initargs=(function, os.getpid()), env=_ENVIRONMENT

@@ -35,6 +35,10 @@ class Snapshot:
     folder: Path
     manifest: Manifest
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process maps the files for itself."""
+        return Snapshot, (self.folder.absolute(), self.manifest)
+
     @classmethod
     def open(cls, folder: Path) -> Snapshot:
         manifest = read_manifest(folder)
