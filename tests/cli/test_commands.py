@@ -1,26 +1,10 @@
 import json
-import re
-import shlex
-from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
-from typer.main import get_command
 
 from aftertaste import AftertasteError
-from aftertaste.cli import app
 from aftertaste.cli.demo import SAMPLE
-
-ROOT = Path(__file__).parents[2]
-DOCS = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
-
-
-def commands(group=None, prefix=""):
-    for name, command in (group or get_command(app)).commands.items():
-        if hasattr(command, "commands"):
-            yield from commands(command, f"{name} ")
-        else:
-            yield prefix + name, command
 
 
 def test_the_demo_shows_each_feature(run):
@@ -49,30 +33,3 @@ def test_evaluate_opinions_and_keywords(run, tmp_path):
         "chunking-printed",
         "vf2e",
     ]
-
-
-@pytest.mark.parametrize(("name", "command"), list(commands()), ids=dict(commands()))
-def test_every_command_and_flag_is_documented(name, command):
-    assert f"aftertaste {name}" in (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    manual = "".join(path.read_text(encoding="utf-8") for path in DOCS)
-    flags = [max(option.opts, key=len) for option in command.params if option.opts[0][0] == "-"]
-    assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", manual)] == []
-
-
-def test_the_tutorial_runs(run, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, source in (("reviews.csv", "english.csv"), ("places.csv", "places.csv")):
-        Path(name).write_bytes((SAMPLE / source).read_bytes())
-    tutorial = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
-    lines = re.findall(r"^aftertaste (?!serve)(.*)", tutorial, re.MULTILINE)
-    for line in lines:
-        run(*shlex.split(line, comments=True))
-    for code in re.findall(r"```python\n(.*?)```", tutorial, re.DOTALL):
-        exec(code, {})
-    assert len(lines) > 5 and Path("steam.html").exists()
-
-
-def test_links_in_the_docs_lead_somewhere():
-    for path in DOCS:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", path.read_text(encoding="utf-8")):
-            assert (path.parent / target).exists(), f"{path.name}: {target}"

@@ -2,6 +2,7 @@ import logging
 import random
 import shutil
 from itertools import count
+from pathlib import Path
 
 import pyarrow as pa
 import pytest
@@ -146,6 +147,13 @@ def test_training_refuses_before_it_writes(diner, tmp_path):
     with pytest.raises(AftertasteError, match="Cannot load"):
         diner.train(tmp_path / "new", base=str(tmp_path / "absent"))
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_a_generator_of_format_1_still_writes():
+    with Generator(Path(__file__).with_name("format-1")).sampler(0) as sample:
+        assert [text.replace(" ", "") for text in sample(PROMPTS)] == [
+            text.replace(" ", "") for text in SAID.values()
+        ]
 
 
 def test_a_later_format_or_a_damaged_generator_is_named(tmp_path):

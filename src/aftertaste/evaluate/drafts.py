@@ -71,7 +71,7 @@ class Bench:
 
         # Short reviews are the most like drafts. One bound for all stars, or it would judge length.
         length = pc.utf8_length(self.rated["text"]).to_numpy()
-        rated = self.rated.filter(length <= np.quantile(np.append(length, 0), 0.6))
+        rated = self.rated.filter(length <= np.quantile(np.append(length, [0]), 0.6))
         stars = rated["stars"].to_numpy().round()
         if len(set(stars)) < 2:
             raise AftertasteError("Judging intensity needs a workspace whose reviews have stars.")

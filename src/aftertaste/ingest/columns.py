@@ -1,5 +1,7 @@
 """Choose which column of a table of reviews plays which role."""
 
+from collections.abc import Sequence
+
 import pyarrow.compute as pc
 
 from aftertaste.errors import AftertasteError
@@ -59,9 +61,10 @@ def has_text(table: TextTable, options: ReadOptions) -> bool:
     return options.get("text") in table.columns or bool(_prose(table, table.columns))
 
 
-def describe(table: TextTable, chosen: dict[str, str]) -> str:
+def describe(table: TextTable, chosen: dict[str, str], wanted: Sequence[str]) -> str:
+    """`wanted` holds the roles whose absence is worth a word."""
     used = [f"{role} = {chosen[role]}" for role in (*ROLES, "item_name") if role in chosen]
-    absent = [role for role in ROLES[:-1] if role not in chosen]
+    absent = [role for role in ROLES[:-1] if role in wanted and role not in chosen]
     unused = [column for column in table.columns if column not in chosen.values()]
     remarks = [f"; no {', '.join(absent)}"] * bool(absent)
     remarks += [f"; not used: {listed(unused)}"] * bool(unused)

@@ -86,6 +86,7 @@ class Inputs:
         self._options = options
         self._scratch = scratch
         self._every_row = every_row
+        self._roles = _ANALYSED_ROLES if every_row else ROLES
         self._readers: list[ReviewReader] = []
         self._companions: dict[str, list[TextTable]] = defaultdict(list)
         self._passed_over: list[str] = []
@@ -116,7 +117,7 @@ class Inputs:
 
     def announce(self) -> None:
         """Say how each table will be read, once nothing is left to refuse."""
-        notes = [describe(reader.table, reader.columns) for reader in self._readers]
+        notes = [describe(reader.table, reader.columns, self._roles) for reader in self._readers]
         for table in self._companions["items"]:
             fields = (f"{f} = {column}" for f, column in attributes.item_columns(table).items())
             notes.append(f"{table.name} ({table.form}), as places: {', '.join(fields)}")
@@ -177,8 +178,7 @@ class Inputs:
         if kind := file and self._companion_kind(file, table):
             self._companions[kind].append(table)
             return
-        essential = _ANALYSED_ROLES if self._every_row else ROLES
-        columns = choose_columns(table, self._options, essential)
+        columns = choose_columns(table, self._options, self._roles)
         if self._every_row:
             columns.pop("date", None)
         item = None

@@ -9,7 +9,6 @@ from aftertaste.lang.korean.morphemes import Morpheme, morphemes
 from aftertaste.lang.tokens import Tokens
 
 NOUNS = frozenset({"NNG", "NNP", "SL"})
-PREDICATES = frozenset({"VA", "VV", "VCP", "VCN"})
 _MARKS = frozenset({"SF", "SP", "SE", "SO", "SW", "SSC", "W_EMOJI"})  # stay with what precedes
 # A word that ends in one of these still waits for its predicate or its noun.
 _UNFINISHED = frozenset({"JKS", "JKO", "JKB", "JKG", "JKC", "JX", "JC", "MM", "MAJ"})

@@ -37,7 +37,7 @@ DAMPING = 0.8  # 1 would average a history and 0 would add it up
 
 
 def taste(past: Snapshot) -> Path:
-    visits = np.flatnonzero(np.append(past.by_user(), 0)[past.user] > 1)
+    visits = np.flatnonzero(np.append(past.by_user() > 1, False)[past.user])
     if len(visits) < FEWEST_VISITS:
         return np.zeros((past.shape[0], 1), np.float32), np.zeros((1, past.shape[1]), np.float32)
 

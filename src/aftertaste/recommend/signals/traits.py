@@ -43,7 +43,7 @@ def traits(past: Snapshot) -> tuple[Floats, Floats]:
         user_mean((year - size)[past.item]),
     ]
     audience = [
-        item_mean(np.append(t, _mean(t))[past.user]) for t in (activity, novelty, mainstream)
+        item_mean(np.append(t, [_mean(t)])[past.user]) for t in (activity, novelty, mainstream)
     ]
     items = [
         np.log(past.demand),
