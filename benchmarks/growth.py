@@ -25,6 +25,8 @@ def build(source: Path, workspace: Path) -> None:
 
 def latencies(path: Path) -> None:
     town, users, items = Workspace(path), ids(path, "user"), ids(path, "item")
+    for user in users[-200:]:  # as a server would be after its first minute
+        town.recommend(user)
     times = {
         "--user": median(town.recommend, users),
         "--like": median(lambda item: town.recommend(like=item), items),

@@ -109,6 +109,10 @@ class Graph(Archive):
         return quorum(self.review_counts)
 
     @cached_property
+    def is_open(self) -> Flags:
+        return self.items["is_open"].fill_null(True).to_numpy()
+
+    @cached_property
     def points(self) -> Floats:
         return on_globe(self.items)
 

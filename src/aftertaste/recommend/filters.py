@@ -32,7 +32,7 @@ def passing_items(graph: Graph, filters: Filters) -> Flags:
     for name in filters.keys() - Filters.__optional_keys__:
         raise unknown("filter", name, Filters.__annotations__)
     items = graph.items
-    passing = items["is_open"].fill_null(True).to_numpy() | bool(filters.get("include_closed"))
+    passing = graph.is_open | bool(filters.get("include_closed"))
     if category := filters.get("category"):
         lists = whole(items["categories"])
         owner = pc.list_parent_indices(lists).to_numpy()

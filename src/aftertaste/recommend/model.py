@@ -29,12 +29,17 @@ class Model:
 
     @cached_property
     def usual_traits(self) -> Floats:
-        return self.item_traits[self.reviewed].mean(axis=0)
+        return self.item_share @ self.item_traits
 
     @cached_property
     def item_share(self) -> Floats:
         """A product with this is the mean over the reviewed items."""
         return self.reviewed / np.float32(self.reviewed.sum())
+
+    @cached_property
+    def standing(self) -> Floats:
+        """(2, items): log demand and the mean rating, above an average item's."""
+        return np.ascontiguousarray((self.item_traits - self.usual_traits).T[:2])
 
     @classmethod
     def fit(cls, past: Snapshot, signals: Iterable[str]) -> "Model":

@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
+from threading import Lock
 
 import numpy as np
 import pyarrow as pa
+from threadpoolctl import ThreadpoolController
 
 from aftertaste.errors import AftertasteError, choose
 from aftertaste.graph.evidence import DISLIKED
 from aftertaste.graph.stored import Graph
 from aftertaste.lang import LANGUAGES
-from aftertaste.lang.tokens import Flags, Floats, Ints
+from aftertaste.lang.tokens import Flags, Floats, Ints, changes
 from aftertaste.recommend.filters import Filters, passing_items
 from aftertaste.recommend.model import Model
 from aftertaste.recommend.reasons.items import ItemReasons
@@ -27,6 +29,7 @@ MOST_ITEMS = 1000
 LIKENESS_WEIGHT = 25
 STANDING_WEIGHT = 0.7
 STRANGER = -1
+_BLAS, _LIMITING = ThreadpoolController().select(user_api="blas"), Lock()
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,12 @@ class Request:
 
 def standing(values: Floats) -> Floats:
     """Scores of any scale as log-odds, by their rank in each row. Equal scores stay equal."""
-    ranks = [np.sort(-row).searchsorted(-row) for row in values]
-    return -np.log1p(np.array(ranks) / 30)
+    odds = np.empty_like(values)
+    by_rank = -np.log1p(np.arange(values.shape[1], dtype=values.dtype) / 30)
+    for row, own in zip(values, odds, strict=True):
+        order = np.argsort(-row)
+        own[order] = np.minimum.accumulate(np.where(changes(row[order]), by_rank, 0))
+    return odds
 
 
 def check_count(k: int) -> None:
@@ -102,8 +109,10 @@ class Recommender:
         allowed = request.passing & ((ratings == 0) | request.include_visited)
         if request.match:
             allowed &= request.match.fits
-        scores = self._score(request.scorer, users, allowed)
-        values = request.steer(scores.values, self.graph)
+        # On a busy machine BLAS's threads wait for each other, for far longer than they save.
+        with _LIMITING, _BLAS.limit(limits=1):
+            scores = self._score(request.scorer, users, allowed)
+            values = request.steer(scores.values, self.graph)
         if request.include_visited:
             disliked = (ratings > 0) & (ratings < DISLIKED)
             values = values - disliked * (np.ptp(values, axis=1, keepdims=True) + 1)  # they go last

@@ -49,8 +49,7 @@ class Blend:
         return self.of(model, signals, concerns(model, users))
 
     def of(self, model: Model, signals: Mapping[str, Floats], concerns: Floats) -> Scores:
-        popular = model.item_traits[:, :2] @ np.array([self.demand, self.rating], np.float32)
-        popular -= popular @ model.item_share
+        popular = np.array([self.demand, self.rating], np.float32) @ model.standing
         values = popular + concerns
         for name, weight in self.weights.items():
             values += weight * signals[name]
