@@ -70,7 +70,7 @@ def analyze_source(
     """Stream a source's analyses, then say how many reviews were not read, and why."""
     # One text needs neither of these, and should not wait for them to load.
     from aftertaste.ingest import in_batches, open_inputs
-    from aftertaste.progress import progress
+    from aftertaste.plumbing.progress import progress
 
     problems: Counter[str | None] = Counter()
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from aftertaste.build.options import BuildOptions, BuildReport
-    from aftertaste.evaluate.ranking import Figures
+    from aftertaste.evaluate import Figures
     from aftertaste.ingest import Source
     from aftertaste.recommend.filters import Filters
     from aftertaste.recommend.records import Recommendations

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from aftertaste import schema
 from aftertaste.errors import AftertasteError
-from aftertaste.formulas import guard, unguard
 from aftertaste.ingest import open_inputs
 from aftertaste.output import FORMATS, write_tables
+from aftertaste.plumbing.formulas import guard, unguard
 
 TEXTS = ["=1+1", "+82", "-5", "@me", "'=quoted", "'tis", "{=A1}", "https://example.com", "007"]
 TEXTS += ["치킨 😍", 'a,"b"\r\nc', "Good\x0bsoup", "_x000B_", "<r>&</r>", " padded ", "a\u2028b"]

@@ -8,7 +8,7 @@ from aftertaste.graph import neighbours
 from aftertaste.graph.edges import pack, unpack
 from aftertaste.graph.evidence import gather
 from aftertaste.graph.matrices import embed, strongest_products, unit_rows
-from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.moment import Moment
 from aftertaste.graph.vectors import VECTORS
 
 
@@ -54,9 +54,9 @@ def test_every_kind_of_vectors_joins_features(make_town, simulate, vectors):
     assert 0 < weights(graph.similar_features, ramen, gyoza)["cosine"] <= 1
 
 
-def test_a_snapshot_knows_nothing_of_later_reviews(make_town):
+def test_a_moment_knows_nothing_of_later_reviews(make_town):
     town = make_town([("u1", "A", 5, "+soup:hot", 1), ("u1", "B", 5, "+pie:hot", 2)])
-    past = Snapshot(gather(town.reviews, town.analyses, town.items, town.items[:0])[0], now=0.5)
+    past = Moment(gather(town.reviews, town.analyses, town.items, town.items[:0])[0], now=0.5)
     assert past.by_item().tolist() == [1, 0]
     assert len(past.belongs_to.targets_of(1)) == 0
     assert past.evidence.features["key"].take(past.focuses_on.target).to_pylist() == [

@@ -5,8 +5,8 @@ import fastexcel
 import pytest
 
 from aftertaste import AftertasteError, Workspace
-from aftertaste.formulas import unguard
 from aftertaste.ingest import read_table
+from aftertaste.plumbing.formulas import unguard
 
 ODD = ["-rf", "a/b c", "..", "분식/집", "<b>x</b>", "Same", "same"]
 MARKUP = "=1+1 <script>alert(1)</script> The soup was superb."

@@ -18,7 +18,7 @@ from aftertaste.errors import AftertasteError, unknown
 from aftertaste.ingest import Inputs, KnownReviews, Source, Tally, in_batches, open_inputs
 from aftertaste.ingest.attributes import merge
 from aftertaste.output import write_tables
-from aftertaste.progress import progress
+from aftertaste.plumbing.progress import progress
 from aftertaste.read_options import ReadOptions
 from aftertaste.runner import Runner
 from aftertaste.settings import AnalysisSettings

@@ -6,8 +6,10 @@ made, and what only it needed is let go.
 
 import logging
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import chain
 from multiprocessing.pool import ThreadPool
+from threading import Event
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -16,12 +18,12 @@ from loky import cpu_count
 from threadpoolctl import threadpool_limits
 
 from aftertaste.errors import choose
-from aftertaste.extras import need_extra
 from aftertaste.graph.archive import archive_tables
 from aftertaste.graph.evidence import gather
-from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.moment import Moment
 from aftertaste.graph.stored import graph_tables, quoted_belongs_to
 from aftertaste.graph.vectors import VECTORS
+from aftertaste.plumbing.extras import need_extra
 from aftertaste.recommend.model import signal_tables, strategy_tables
 from aftertaste.recommend.training import choose_strategy
 from aftertaste.recommend.wishes.index import index_tables
@@ -60,10 +62,13 @@ class Derivable:
         return tables
 
     def derive(self, keep: Keep) -> None:
-        """Give each table to `keep`, which may be called from two threads."""
+        """Give each table to `keep`, one after another but not all from the same thread."""
+        stopped = Event()
 
         def keep_all(tables: Iterable[tuple[str, pa.Table]]) -> None:
             for name, table in tables:
+                if stopped.is_set():  # a thread outlives Ctrl-C, and must write nothing after it
+                    return
                 keep(name, table.combine_chunks().to_reader())  # readers want one piece
                 del table
 
@@ -74,20 +79,22 @@ class Derivable:
             _log.info("The reviews name no items, so there is nothing to recommend.")
             return
         keep_all(index_tables(evidence, remarks))
-        present = Snapshot(evidence, vectors=VECTORS[self.settings.vectors])
-        keep_all([("belongs_to", quoted_belongs_to(replace(present), remarks).to_table())])
+        keep_all([("belongs_to", quoted_belongs_to(Moment(evidence), remarks).to_table())])
         del remarks
         pa.default_memory_pool().release_unused()
 
-        def keep_present(snapshot: Snapshot) -> None:
-            keep_all(graph_tables(snapshot))
-            keep_all(signal_tables(snapshot))
+        def keep_present() -> None:
+            present = Moment(evidence, vectors=VECTORS[self.settings.vectors])
+            keep_all(chain(graph_tables(present), signal_tables(present)))
 
         # The moments are fitted apart, mostly in SciPy. Two at once is what memory allows.
-        # Each gets a copy of the snapshot, whose caches then go with it.
         with threadpool_limits(1), ThreadPool(min(2, cpu_count())) as pool:
-            kept = pool.apply_async(lambda: keep_present(replace(present)))
-            strategy, network, note = choose_strategy(present, pool)
-            kept.get()
+            kept = pool.apply_async(keep_present)
+            try:
+                strategy, network, note = choose_strategy(evidence, pool)
+                kept.get()
+            except BaseException:
+                stopped.set()
+                raise
         keep_all(strategy_tables(strategy, network))
         _log.info("%s", note)

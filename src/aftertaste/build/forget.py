@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from aftertaste.build.refresh import with_derived
 from aftertaste.errors import AftertasteError
-from aftertaste.files import writing
+from aftertaste.plumbing.files import writing
 from aftertaste.store import Part, Snapshot, Writer, open_writer
 
 

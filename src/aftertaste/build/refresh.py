@@ -27,7 +27,7 @@ def with_derived(writer: Writer, manifest: Manifest) -> Manifest:
     """Derive from what `manifest` names and store the tables, ready to be committed."""
     # A command that only reads should not wait for these to load.
     from aftertaste.build.derive import Derivable, DeriveSettings
-    from aftertaste.progress import progress
+    from aftertaste.plumbing.progress import progress
 
     source = Snapshot(writer.folder, manifest)
     settings = DeriveSettings(**manifest.settings["derive"])

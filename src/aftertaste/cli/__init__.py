@@ -9,13 +9,14 @@ from aftertaste.cli import evaluate
 from aftertaste.cli.analyze import analyze
 from aftertaste.cli.build import build
 from aftertaste.cli.demo import demo
-from aftertaste.cli.draft import draft, train
+from aftertaste.cli.draft import draft
 from aftertaste.cli.export import export
 from aftertaste.cli.forget import forget
 from aftertaste.cli.printing import note, show_notes
 from aftertaste.cli.recommend import recommend
 from aftertaste.cli.report import report
 from aftertaste.cli.serve import serve
+from aftertaste.cli.train import train
 from aftertaste.errors import AftertasteError
 
 app = Typer(

@@ -1,4 +1,4 @@
-"""The `draft` and `train` commands."""
+"""The `draft` command."""
 
 import json
 from collections.abc import Iterator
@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from aftertaste.cli.options import AsJson, Workers, WorkspacePath
-from aftertaste.cli.printing import note, print_answer
+from aftertaste.cli.options import AsJson, Workers
+from aftertaste.cli.printing import print_answer
 from aftertaste.errors import AftertasteError
-from aftertaste.settings import ARCHITECTURES, LENGTHS, RECIPES
-from aftertaste.workspace import Workspace
+from aftertaste.settings import LENGTHS
 
 if TYPE_CHECKING:
     from aftertaste.records import Drafts
@@ -76,37 +75,3 @@ def _read_requests(path: Path) -> list[tuple[Any, Any]]:
     if not requests:
         raise AftertasteError(f"{path.name} holds no requests.")
     return requests
-
-
-def train(
-    *,
-    workspace: WorkspacePath,
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="DIR", help="The generator's folder.")
-    ],
-    recipe: Annotated[str, Option(metavar="R", help=f"One of: {', '.join(RECIPES)}.")] = "default",
-    base: Annotated[
-        str | None, Option(metavar="MODEL", help="A pretrained model: a hub name or a folder.")
-    ] = None,
-    architecture: Annotated[
-        str | None,
-        Option(metavar="|".join(ARCHITECTURES), help="Without --base.", show_default="gpt2"),
-    ] = None,
-    tokenizer: Annotated[
-        str | None, Option(metavar="DIR", help="Reuse this generator's, to compare perplexities.")
-    ] = None,
-    minutes: Annotated[float, Option(metavar="N", help="In all; raise it to train on.")] = 10,
-) -> None:
-    """Train a generator on a workspace's reviews. Run it again to resume.
-
-    Example: aftertaste train -w town --output writer --minutes 20
-    """
-    Workspace(workspace).train(
-        output,
-        recipe=recipe,
-        base=base,
-        architecture=architecture,
-        tokenizer=tokenizer,
-        minutes=minutes,
-    )
-    note(f'Trained. Try: aftertaste draft --model {output} --keywords "…" --intensity 4')

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from aftertaste.json_text import CONTROL, json_line
+from aftertaste.plumbing.json_text import CONTROL, json_line
 
 
 def printable(text: str) -> str:

@@ -85,9 +85,9 @@ class Recipe:
         }
         for step, keep in steps.items():
             if keep:
-                rows = np.sort(keep(corpus))
-                account.segments_dropped[step] = len(corpus) - len(rows)
-                corpus = corpus.take(rows)
+                kept = np.bincount(keep(corpus), minlength=len(corpus)) > 0
+                account.segments_dropped[step] = int((~kept).sum())
+                corpus = corpus.filter(kept)  # `take` would join the text, and fail past 2 GB
         return corpus, account
 
 

@@ -1,1 +1,5 @@
 """Measure the methods on the user's own data."""
+
+from typing import Any
+
+Figures = dict[str, Any]  # one row of results

@@ -15,21 +15,21 @@ import pyarrow.compute as pc
 
 from aftertaste.corpus.recipes import RECIPES, Recipe, splits
 from aftertaste.errors import AftertasteError
+from aftertaste.evaluate import Figures
 from aftertaste.evaluate.questionnaire import KEY, write_questionnaire
 from aftertaste.evaluate.similarity import bertscore, bleu, rouge
-from aftertaste.extras import need_extra
 from aftertaste.generate.copying import copies
 from aftertaste.generate.drafter import Drafter
 from aftertaste.generate.generator import Generator
 from aftertaste.generate.prompts import Prompt, slotted_text
+from aftertaste.plumbing.extras import need_extra
 from aftertaste.records import Drafts
 from aftertaste.store import Snapshot
 
-Figures = dict[str, Any]
 SHIPPED = "shipped"
 _log = logging.getLogger(__name__)
 _SENTENCES = Recipe(RECIPES["default"].cleaner, "simple", "learned")
-_MOST_TEST_REVIEWS, _JUDGE_REVIEWS_A_STAR = 2000, 4000
+_MOST_REVIEWS, _MOST_TEST_REVIEWS, _JUDGE_REVIEWS_A_STAR = 300_000, 2000, 4000
 _LONGEST_REFERENCE = 100  # characters
 
 
@@ -44,8 +44,11 @@ class Bench:
     @classmethod
     def of(cls, snapshot: Snapshot, count: int) -> Self:
         """In the workspace's main language, with as many sentences of each intensity."""
-        reviews = snapshot.reviews().to_table(["review_id", "text", "stars"])
-        reviews = reviews.append_column("lang", snapshot.analyses().to_table(["lang"])["lang"])
+        total = sum(part.rows for part in snapshot.manifest.parts)
+        sample = np.arange(0, total, total // _MOST_REVIEWS + 1)
+        reviews = snapshot.reviews().take(sample, columns=["review_id", "text", "stars"])
+        languages = snapshot.analyses().take(sample, columns=["lang"])["lang"]
+        reviews = reviews.append_column("lang", languages)
         codes = reviews["lang"].drop_null().value_counts().to_pylist()
         code = max(codes, key=lambda row: row["counts"], default={"values": ""})["values"]
         reviews = reviews.filter(pc.field("lang") == code)

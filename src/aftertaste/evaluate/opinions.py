@@ -12,13 +12,13 @@ import pyarrow as pa
 
 from aftertaste.analysis import Analyzer
 from aftertaste.errors import AftertasteError
+from aftertaste.evaluate import Figures
 from aftertaste.ingest import open_inputs
 from aftertaste.ingest.plain_text import read_text
 from aftertaste.records import Analysis, Span
 from aftertaste.runner import Runner
 from aftertaste.schema import POLARITIES
 
-Figures = dict[str, Any]
 Triplet = tuple[Span, Span, str]
 _SIGNS = dict(zip("-0+", POLARITIES, strict=True))
 _POLARITY = {name[:3]: name for name in POLARITIES} | {name: name for name in POLARITIES} | _SIGNS

@@ -1,16 +1,14 @@
 """Score rankings against what the users went on to like."""
 
-from typing import Any
-
 import numpy as np
 
+from aftertaste.evaluate import Figures
 from aftertaste.evaluate.split import HeldOut
 from aftertaste.graph.matrices import scaled
 from aftertaste.graph.stored import Graph
 from aftertaste.lang.tokens import Floats, Ints
 from aftertaste.recommend.trial import Trial, hits, ndcg
 
-Figures = dict[str, Any]
 NEW_USER = 2  # reviewed items, at most
 RARE_ITEM = 10  # reviews, at most
 RESAMPLES = 1000

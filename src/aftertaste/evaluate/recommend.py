@@ -14,11 +14,12 @@ from aftertaste.analysis import Analyzer
 from aftertaste.analysis.extractors import EXTRACTORS
 from aftertaste.build.derive import Derivable, DeriveSettings
 from aftertaste.errors import AftertasteError, choose
-from aftertaste.evaluate.ranking import Figures, figures, ranking_trial
+from aftertaste.evaluate import Figures
+from aftertaste.evaluate.ranking import figures, ranking_trial
 from aftertaste.evaluate.split import Split
 from aftertaste.evaluate.wishes import rank_wishes, wish_trial
 from aftertaste.graph.evidence import is_dated
-from aftertaste.progress import progress
+from aftertaste.plumbing.progress import progress
 from aftertaste.recommend.recommender import STRANGER, Recommender, check_count
 from aftertaste.recommend.scorers import SCORERS
 from aftertaste.runner import Runner

@@ -11,7 +11,7 @@ from aftertaste.corpus.segments import SEGMENTS
 from aftertaste.errors import choose
 from aftertaste.ingest import in_batches
 from aftertaste.output import write_tables
-from aftertaste.progress import progress
+from aftertaste.plumbing.progress import progress
 from aftertaste.runner import Runner
 from aftertaste.store import Snapshot
 

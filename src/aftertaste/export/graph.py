@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 
 from aftertaste.errors import AftertasteError
 from aftertaste.export.graphml import write_graphml
-from aftertaste.files import replacing
 from aftertaste.graph.edges import Edges
 from aftertaste.graph.stored import Graph
 from aftertaste.output import check_output, write_tables
+from aftertaste.plumbing.files import replacing
 from aftertaste.schema import CATEGORIES
 from aftertaste.store import Snapshot
 

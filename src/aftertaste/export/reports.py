@@ -10,10 +10,10 @@ import pyarrow as pa
 from xxhash import xxh32_hexdigest
 
 from aftertaste.errors import AftertasteError, choose
-from aftertaste.files import replacing
-from aftertaste.json_text import json_line
 from aftertaste.output import check_output, write_tables
 from aftertaste.output.workbook import write_sheets
+from aftertaste.plumbing.files import replacing
+from aftertaste.plumbing.json_text import json_line
 from aftertaste.report.pages import report_page
 from aftertaste.report.records import Report
 from aftertaste.report.reporter import Reporter

@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from aftertaste.errors import AftertasteError, choose
-from aftertaste.extras import need_extra
-from aftertaste.files import replacing
 from aftertaste.generate.generator import Generator
 from aftertaste.generate.prompts import Prompt, slotted_text
+from aftertaste.plumbing.extras import need_extra
+from aftertaste.plumbing.files import replacing
 from aftertaste.settings import ARCHITECTURES, RECIPES
 
 FEWEST_SEGMENTS = 50

@@ -14,8 +14,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from aftertaste.errors import AftertasteError
-from aftertaste.files import replacing
 from aftertaste.generate.prompts import END, Prompt
+from aftertaste.plumbing.files import replacing
 
 FORMAT = 1
 CARD, TOKENIZER, COPIES = "generator.json", "tokenizer.json", "runs.npy"

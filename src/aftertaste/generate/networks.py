@@ -12,9 +12,9 @@ from ctranslate2.converters import TransformersConverter
 from tokenizers import AddedToken, Tokenizer, decoders, models, pre_tokenizers, trainers
 
 from aftertaste.errors import AftertasteError
-from aftertaste.files import replacing
 from aftertaste.generate.generator import TOKENIZER
 from aftertaste.generate.prompts import CONTROLS, END, SLOT, SLOTS, START
+from aftertaste.plumbing.files import replacing
 
 POSITIONS = 160
 _WIDTH, _LAYERS, _HEADS = 128, 4, 4

@@ -12,12 +12,12 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from aftertaste.errors import AftertasteError
-from aftertaste.files import replacing
 from aftertaste.generate.copying import fingerprints
 from aftertaste.generate.generator import COPIES, LONGEST_SEGMENT, Card
 from aftertaste.generate.networks import POSITIONS, Network
 from aftertaste.generate.prompts import END, Prompt
-from aftertaste.progress import progress
+from aftertaste.plumbing.files import replacing
+from aftertaste.plumbing.progress import progress
 
 CHECKPOINT = "checkpoint.safetensors"
 _log = logging.getLogger(__name__)

@@ -14,29 +14,29 @@ from aftertaste.graph.edges import Edges, pack, unpack
 from aftertaste.graph.evidence import Evidence
 from aftertaste.graph.geography import on_globe
 from aftertaste.graph.matrices import Sparse, scaled, strongest_products, tally
+from aftertaste.graph.moment import Moment
 from aftertaste.graph.remarks import NEGATIVE, POSITIVE
-from aftertaste.graph.snapshot import Snapshot
 from aftertaste.lang import LANGUAGES
 from aftertaste.lang.tokens import Flags, Floats, Ints
 
 PRAISED_SHARE = 0.6
 
 
-def graph_tables(snapshot: Snapshot) -> Iterator[tuple[str, pa.Table]]:
+def graph_tables(moment: Moment) -> Iterator[tuple[str, pa.Table]]:
     """All but BELONGTO, which needs the remarks."""
-    yield "users", snapshot.evidence.users
-    yield "user_languages", _user_languages(snapshot.evidence)
-    yield "item_vectors", pack(snapshot.item_vectors)
+    yield "users", moment.evidence.users
+    yield "user_languages", _user_languages(moment.evidence)
+    yield "item_vectors", pack(moment.item_vectors)
     for name in ("focuses_on", "similar_users", "similar_features", "similar_items"):
-        yield name, getattr(snapshot, name).to_table()
-    ratings = snapshot.by_visit(snapshot.rating)
+        yield name, getattr(moment, name).to_table()
+    ratings = moment.by_visit(moment.rating)
     yield "visits", Edges.where(ratings, rating=ratings.data).to_table()
-    yield "liked_together", _liked_together(snapshot).to_table()
+    yield "liked_together", _liked_together(moment).to_table()
 
 
-def quoted_belongs_to(snapshot: Snapshot, remarks: pa.Table) -> Edges:
+def quoted_belongs_to(moment: Moment, remarks: pa.Table) -> Edges:
     """BELONGTO, each edge pointing at its most quotable remark of praise and of criticism."""
-    edges, evidence = snapshot.belongs_to, snapshot.evidence
+    edges, evidence = moment.belongs_to, moment.evidence
     review, tone, merit = (remarks[name].to_numpy() for name in ("review", "tone", "merit"))
     cells = edges.source.astype(np.int64) * edges.targets + edges.target
     quotes = {}
@@ -66,9 +66,9 @@ def _user_languages(evidence: Evidence) -> pa.Table:
     return pa.table({"lang": codes.take(uses.argmax(axis=1))})
 
 
-def _liked_together(snapshot: Snapshot) -> Edges:
+def _liked_together(moment: Moment) -> Edges:
     """From each item to the items that its admirers also like, and how many do."""
-    likes = snapshot.histories(snapshot.liked)
+    likes = moment.histories(moment.liked)
     damping = np.sqrt(likes.sum(axis=0) + 1)
     shared = strongest_products(likes.T.tocsr(), scaled(likes, columns=1 / damping), 150)
     users = np.rint(shared.data * damping[shared.indices]).astype(np.int32)

@@ -8,9 +8,9 @@ from typing import BinaryIO
 import pyarrow as pa
 
 from aftertaste.errors import AftertasteError
-from aftertaste.files import replacing
 from aftertaste.output.formats import write_csv, write_json, write_json_lines, write_parquet
 from aftertaste.output.workbook import write_workbook
+from aftertaste.plumbing.files import replacing
 
 __all__ = ["FORMATS", "check_output", "write_json_lines", "write_tables"]
 

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from aftertaste.formulas import guard
-from aftertaste.json_text import json_line, json_text
+from aftertaste.plumbing.formulas import guard
+from aftertaste.plumbing.json_text import json_line, json_text
 
 
 def write_parquet(tables: Iterable[pa.Table], schema: pa.Schema, file: BinaryIO) -> None:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from aftertaste.graph.edges import pack, unpack
 from aftertaste.graph.matrices import Matrix
-from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.moment import Moment
 from aftertaste.lang.tokens import Flags, Floats
 from aftertaste.recommend.network import Network
 from aftertaste.recommend.signals import SIGNALS
@@ -42,7 +42,7 @@ class Model:
         return np.ascontiguousarray((self.item_traits - self.usual_traits).T[:2])
 
     @classmethod
-    def fit(cls, past: Snapshot, signals: Iterable[str]) -> "Model":
+    def fit(cls, past: Moment, signals: Iterable[str]) -> "Model":
         paths = {name: tuple(map(_compact, SIGNALS[name](past))) for name in signals}
         return cls(paths, *traits(past), past.by_item() > 0)
 
@@ -57,7 +57,7 @@ class Model:
         return cls(dict(groups), user_traits, item_traits, reviewed > 0, strategy, network)
 
 
-def signal_tables(present: Snapshot) -> Iterator[tuple[str, pa.Table]]:
+def signal_tables(present: Moment) -> Iterator[tuple[str, pa.Table]]:
     """What `Model.fit` gives for every signal, holding one at a time."""
     for name, signal in SIGNALS.items():
         yield from _packed(name, signal(present))

@@ -6,7 +6,8 @@ from multiprocessing.pool import ThreadPool
 
 import numpy as np
 
-from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.evidence import Evidence
+from aftertaste.graph.moment import Moment
 from aftertaste.lang.tokens import Floats
 from aftertaste.recommend import network
 from aftertaste.recommend.model import Model
@@ -23,16 +24,18 @@ LIST_LENGTH = 80
 Lists = tuple[Floats, Floats]  # (lists, length, inputs), and which entries were liked
 
 
-def choose_strategy(present: Snapshot, pool: ThreadPool) -> tuple[str, network.Network | None, str]:
+def choose_strategy(
+    evidence: Evidence, pool: ThreadPool
+) -> tuple[str, network.Network | None, str]:
     """What `hybrid` does, the network if it needs one, and a sentence that says so."""
-    trial = Trial.after(replace(present, now=LATEST), SPAN).sample(MOST_USERS)
+    trial = Trial.after(Moment(evidence, LATEST), SPAN).sample(MOST_USERS)
     if len(trial.users) < FEWEST_USERS:
         return "blend", None, "Too few users come back to train a ranker, so hybrid uses a blend."
 
-    # Each task makes its own snapshot, so that the relations are let go when it ends.
-    taught = pool.map_async(lambda now: _lessons_at(replace(present, now=now)), EARLIER, 1)
+    # Each task makes its own moment, so that the relations are let go when it ends.
+    taught = pool.map_async(lambda now: _lessons_at(Moment(evidence, now)), EARLIER, 1)
     signals = [*RANKER_SIGNALS, "concerns", *BASELINES]
-    judged = pool.apply_async(lambda: Model.fit(replace(present, now=LATEST), signals))
+    judged = pool.apply_async(lambda: Model.fit(Moment(evidence, LATEST), signals))
     lessons, model = list(chain.from_iterable(taught.get())), judged.get()
     if lessons:
         model = replace(model, network=_fit(lessons))
@@ -58,7 +61,7 @@ def winner(results: dict[str, Floats]) -> str:
     return rival if lead.mean() > lead.std() / len(lead) ** 0.5 else ours
 
 
-def _lessons_at(past: Snapshot) -> list[Lists]:
+def _lessons_at(past: Moment) -> list[Lists]:
     trial = Trial.after(past, SPAN).sample(MOST_USERS)
     if len(trial.users) < FEWEST_USERS / 2:
         return []

@@ -1,4 +1,4 @@
-"""A trial: the users of a snapshot, and the new items that they went on to like."""
+"""A trial: the users of a moment, and the new items that they went on to like."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 
 from aftertaste.graph.evidence import LIKED
 from aftertaste.graph.matrices import Sparse, tally
-from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.moment import Moment
 from aftertaste.lang.tokens import Flags, Floats, Ints
 from aftertaste.recommend.model import Model
 from aftertaste.recommend.scorers import CELLS_AT_ONCE, Scorer, best
@@ -20,7 +20,7 @@ class Trial:
     users: Ints  # those with a target
     targets: Sparse  # a row for each of `users`, as is `seen`
     seen: Sparse
-    known: Flags  # the items with a review in the snapshot
+    known: Flags  # the items with a review in the moment
 
     @classmethod
     def of(cls, seen: Sparse, known: Flags, user: Ints, item: Ints, rating: Floats) -> "Trial":
@@ -31,7 +31,7 @@ class Trial:
         return cls(users, targets[users], seen[users], known)
 
     @classmethod
-    def after(cls, past: Snapshot, span: float) -> "Trial":
+    def after(cls, past: Moment, span: float) -> "Trial":
         evidence = past.evidence
         later = ~past.written & (evidence.clock <= past.now + span)
         reviews = evidence.user[later], evidence.item[later], evidence.rating[later]

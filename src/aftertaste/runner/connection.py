@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from aftertaste.errors import AftertasteError
-from aftertaste.extras import need_extra
+from aftertaste.plumbing.extras import need_extra
 
 _SHORT_FOLDER = "/tmp" if os.name == "posix" else None  # a socket's path may have 103 bytes
 _TOKEN = secrets.token_hex(32)  # Ray keeps the first that a process reads

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from aftertaste.errors import AftertasteError
-from aftertaste.files import replacing
+from aftertaste.plumbing.files import replacing
 
 FORMAT = 1
 MANIFEST, PROBLEMS = "manifest.json", "problems.csv"

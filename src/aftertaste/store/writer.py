@@ -10,7 +10,7 @@ import pyarrow as pa
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from aftertaste.errors import AftertasteError
-from aftertaste.files import UNFINISHED, replacing, sync_folder, writing
+from aftertaste.plumbing.files import UNFINISHED, replacing, sync_folder, writing
 from aftertaste.store.manifest import (
     FOLDERS,
     MANIFEST,

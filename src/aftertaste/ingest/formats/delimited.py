@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from aftertaste import schema
 from aftertaste.errors import AftertasteError
-from aftertaste.formulas import unguard
 from aftertaste.ingest import limits
 from aftertaste.ingest.formats.csv_blocks import Dialect, split_irregular, split_regular
 from aftertaste.ingest.formats.layout import TOP_ROWS, find_layout
 from aftertaste.ingest.formats.table import Rows, TextTable
 from aftertaste.ingest.formats.text import TextFile, line_ends
+from aftertaste.plumbing.formulas import unguard
 from aftertaste.read_options import ReadOptions
 
 _DELIMITERS = ",\t;|"

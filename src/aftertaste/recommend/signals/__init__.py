@@ -1,12 +1,12 @@
-"""Signals: each is a path of matrices that leads from users to items, fitted on a snapshot."""
+"""Signals: each is a path of matrices that leads from users to items, fitted on a moment."""
 
 from collections.abc import Callable
 
-from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.moment import Moment
 from aftertaste.recommend.signals import baselines, context, relations, taste
 from aftertaste.recommend.signals.path import Path
 
-SIGNALS: dict[str, Callable[[Snapshot], Path]] = {
+SIGNALS: dict[str, Callable[[Moment], Path]] = {
     "popular": baselines.popular,
     "item-knn": baselines.item_knn,
     "ease": baselines.ease,

@@ -11,18 +11,18 @@ from aftertaste.graph.matrices import (
     tally,
     with_values,
 )
-from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.moment import Moment
 from aftertaste.recommend.signals.path import Path, history, likes
 
 KEPT = 300  # entries in each row of an item-by-item matrix
 EASE_ITEMS = 4000  # its inverse is dense, so it covers only the most visited items
 
 
-def popular(past: Snapshot) -> Path:
+def popular(past: Moment) -> Path:
     return np.ones((past.shape[0], 1), np.float32), (past.demand * past.item_rating / 5)[None]
 
 
-def item_knn(past: Snapshot) -> Path:
+def item_knn(past: Moment) -> Path:
     """Asymmetric cosine between the items' visitors, with shrinkage."""
     visits = history(past)
     size = visits.sum(axis=0) + 20
@@ -35,7 +35,7 @@ def _to_others(weights: sparse.csr_array) -> sparse.csr_array:
     return weights - sparse.diags_array(weights.diagonal(), dtype=np.float32)
 
 
-def ease(past: Snapshot) -> Path:
+def ease(past: Moment) -> Path:
     """Steck's closed-form linear autoencoder (2019), pruned."""
     from scipy.linalg import inv
 
@@ -52,7 +52,7 @@ def ease(past: Snapshot) -> Path:
     return likes(past), select @ sparse.vstack(blocks, format="csr") @ select.T
 
 
-def als(past: Snapshot) -> Path:
+def als(past: Moment) -> Path:
     """Weighted matrix factorisation (Hu et al. 2008), by the implicit library."""
     from implicit.cpu.als import AlternatingLeastSquares
 

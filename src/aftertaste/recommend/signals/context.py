@@ -14,7 +14,7 @@ from aftertaste.graph.matrices import (
     tf_idf,
     unit_rows,
 )
-from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.moment import Moment
 from aftertaste.recommend.signals.baselines import KEPT
 from aftertaste.recommend.signals.path import Path, history, likes
 
@@ -22,19 +22,19 @@ ITEMS_A_DISTRICT = 20, 150  # two scales: a few streets, and a part of town
 DISTRICTS_AN_ITEM = 6
 
 
-def walk(past: Snapshot) -> Path:
+def walk(past: Moment) -> Path:
     """A three-step walk: to a liked item, to its other visitors, to what they lately liked."""
     visits = history(past)
     onward = scaled(likes(past, 0.15), rows=(visits.sum(axis=1) + 3) ** -0.5)
     return shares(likes(past)), strongest_products(shares(visits.T.tocsr()), onward, KEPT)
 
 
-def category(past: Snapshot) -> Path:
+def category(past: Moment) -> Path:
     kinds = tf_idf(past.evidence.item_categories)
     return shares(likes(past)) @ kinds, kinds.T.tocsr()
 
 
-def nearby(past: Snapshot) -> Path:
+def nearby(past: Moment) -> Path:
     """How much more of a user's visits than of everyone's fall in an item's districts."""
     areas = districts(past)
     everyone = past.by_item(past.fading(0.15)) @ areas
@@ -42,7 +42,7 @@ def nearby(past: Snapshot) -> Path:
     return shares(history(past)) @ areas, scaled(areas, rows=reciprocal(usual) ** 0.7).T.tocsr()
 
 
-def districts(past: Snapshot) -> Sparse:
+def districts(past: Moment) -> Sparse:
     """Items by overlapping districts, which are centred on items and so follow their density."""
     from scipy.spatial import KDTree
 

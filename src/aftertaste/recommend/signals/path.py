@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 
 from aftertaste.graph.matrices import Matrix, Sparse
-from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.moment import Moment
 from aftertaste.lang.tokens import Floats, Ints
 
 Path: TypeAlias = tuple[Matrix, ...]  # its product is users by items, and is never formed whole
@@ -19,11 +19,11 @@ def follow(path: Path, users: Ints) -> Floats:
     return reached if isinstance(reached, np.ndarray) else reached.toarray()
 
 
-def history(past: Snapshot, half_life: float = 0.3) -> Sparse:
+def history(past: Moment, half_life: float = 0.3) -> Sparse:
     """Users by items. Even a bad visit says something of where a person goes."""
     return past.histories(np.interp(past.rating, [1, 3, 4], [0.2, 0.6, 1]) * past.fading(half_life))
 
 
-def likes(past: Snapshot, half_life: float = 0.3) -> Sparse:
+def likes(past: Moment, half_life: float = 0.3) -> Sparse:
     """Users by items, for the paths along which a bad visit must lead nowhere."""
     return past.histories(np.interp(past.rating, [2, 3, 4], [0, 0.5, 1]) * past.fading(half_life))

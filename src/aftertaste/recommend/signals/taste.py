@@ -20,7 +20,7 @@ from aftertaste.graph.matrices import (
     tf_idf,
     unit_rows,
 )
-from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.moment import Moment
 from aftertaste.lang.tokens import Floats, Ints
 from aftertaste.recommend.signals.context import districts
 from aftertaste.recommend.signals.path import Path
@@ -36,7 +36,7 @@ PENALTY = 0.025
 DAMPING = 0.8  # 1 would average a history and 0 would add it up
 
 
-def taste(past: Snapshot) -> Path:
+def taste(past: Moment) -> Path:
     visits = np.flatnonzero(np.append(past.by_user() > 1, False)[past.user])
     if len(visits) < FEWEST_VISITS:
         return np.zeros((past.shape[0], 1), np.float32), np.zeros((1, past.shape[1]), np.float32)
@@ -86,7 +86,7 @@ class _Descriptions:
     features: Floats
 
     @classmethod
-    def of(cls, past: Snapshot) -> Self:
+    def of(cls, past: Moment) -> Self:
         identity = 0.5 * sparse.eye_array(past.shape[1])
         tags = identity, tf_idf(past.evidence.item_categories), districts(past)
         return cls(sparse.hstack(tags, format="csr", dtype=np.float32), past.item_features)
@@ -107,7 +107,7 @@ class _Descriptions:
         return np.vstack([self.tags.T @ gradients, self.features.T @ gradients])
 
 
-def _describe_reviews(past: Snapshot) -> Floats:
+def _describe_reviews(past: Moment) -> Floats:
     """Each visit's features by tf-idf, along the axes on which users differ most."""
     axes = principal_axes(past.focuses_on.matrix(past.focuses_on["attention"]), 64)
     axes *= np.log((past.written.sum() + 1) / (past.mention_counts + 0.5))[:, None]

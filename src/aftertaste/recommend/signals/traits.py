@@ -1,18 +1,18 @@
 """What the ranker knows of an item, or of a user, alone.
 
-Everything comes from the snapshot's reviews. Attribute columns such as check-ins, `is_open` or a
-user's number of fans are today's values, which would tell a past snapshot its future.
+Everything comes from the moment's reviews. Attribute columns such as check-ins, `is_open` or a
+user's number of fans are today's values, which would tell a past moment its future.
 """
 
 import numpy as np
 
-from aftertaste.graph.snapshot import Snapshot
+from aftertaste.graph.moment import Moment
 from aftertaste.lang.tokens import Floats
 
 NEW = 0.06  # an item is new up to this age
 
 
-def traits(past: Snapshot) -> tuple[Floats, Floats]:
+def traits(past: Moment) -> tuple[Floats, Floats]:
     """(users, traits) and (items, traits). An item's first two are its demand and its rating."""
     size = np.log(past.by_item() + 0.5)
     week, season, year = (
@@ -64,7 +64,7 @@ def _mean(values: np.ndarray) -> float:
     return float(values.sum() / max(len(values), 1))
 
 
-def _latest(past: Snapshot, owner: np.ndarray, owners: int) -> Floats:
+def _latest(past: Moment, owner: np.ndarray, owners: int) -> Floats:
     """The log age of each owner's latest review."""
     ages = np.ones(owners + 1)
     np.minimum.at(ages, owner, past.age)

@@ -30,7 +30,7 @@ COMPLAINT_WEIGHT = 1.0  # extra attention for each complaint: people complain of
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class Moment:
     """Only the reviews up to `now` on the evidence's clock are read."""
 
     evidence: Evidence
