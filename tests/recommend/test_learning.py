@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
-from scipy import sparse
+from scipy import sparse, stats
 
 from aftertaste.build.derive import Derivable
 from aftertaste.evaluate.recommend import score_methods
 from aftertaste.evaluate.split import Split
 from aftertaste.recommend import network, training
+from aftertaste.recommend.standardising import standardised
 from aftertaste.recommend.trial import Trial, ndcg
 
 
@@ -89,3 +90,13 @@ def test_held_out_reviews_never_reach_the_model(make_town, simulate, dated):
     ]
     _, again = derived_before_the_cut(make_town(rewritten, items))
     assert [name for name in tables if not tables[name].equals(again[name])] == []
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_sparse_and_dense_signals_are_standardised_alike(seed):
+    scores = sparse.random_array((6, 80), density=0.3, rng=seed, format="csr", dtype="f4") * 40
+    share, dense = np.full(80, 1 / 80, "f4"), scores.toarray()
+    wanted = np.arcsinh(stats.zscore(dense, axis=1))
+    for given in (scores, dense):
+        np.testing.assert_allclose(standardised(given, share), wanted, atol=0.01)
+    assert np.ptp(standardised(np.full((1, 80), 7, "f4"), share)) == 0

@@ -8,7 +8,8 @@ import numpy as np
 
 from aftertaste.lang.tokens import Flags, Floats, Ints
 from aftertaste.recommend.model import Model
-from aftertaste.recommend.signals.path import follow
+from aftertaste.recommend.signals.path import follow, reach
+from aftertaste.recommend.standardising import standardised
 
 SHORTLIST = 250
 CELLS_AT_ONCE = 500_000  # users times items in one call of a scorer
@@ -61,30 +62,14 @@ class Blend:
         return Scores(values, credit)
 
 
+def standard(model: Model, signal: str, users: Ints) -> Floats:
+    if signal == "taste":  # already log-odds, and rightly faint where it has learned little
+        return follow(model.paths[signal], users)
+    return standardised(reach(model.paths[signal], users), model.item_share)
+
+
 def concerns(model: Model, users: Ints) -> Floats:
     return CONCERN_WEIGHT * follow(model.paths["concerns"], users)
-
-
-def standard(model: Model, signal: str, users: Ints) -> Floats:
-    """A signal in standard deviations from the user's average item, with its long tail tamed."""
-    values = follow(model.paths[signal], users)
-    if signal == "taste":
-        return values  # already log-odds, and rightly faint where it has learned little
-    share = model.item_share
-    size = np.abs(values).max(axis=1, keepdims=True)
-    values -= (values @ share)[:, None]
-    # The floor keeps rounding error in a constant signal from being blown up into a preference.
-    values /= np.sqrt(np.square(values) @ share)[:, None] + 1e-3 * size + 1e-20
-    return _arcsinh(values)
-
-
-def _arcsinh(values: Floats) -> Floats:
-    """NumPy's own is vectorised only with AVX-512, and is five times slower without."""
-    size = np.square(values)
-    size += 1
-    np.sqrt(size, out=size)
-    size += np.abs(values)
-    return np.copysign(np.log(size, out=size), values, out=values)
 
 
 BLEND = Blend(

@@ -1,5 +1,7 @@
 """What every signal is made of."""
 
+from functools import reduce
+from operator import matmul
 from typing import TypeAlias
 
 import numpy as np
@@ -11,11 +13,14 @@ from aftertaste.lang.tokens import Floats, Ints
 Path: TypeAlias = tuple[Matrix, ...]  # its product is users by items, and is never formed whole
 
 
-def follow(path: Path, users: Ints) -> Floats:
+def reach(path: Path, users: Ints) -> Matrix:
     """The (users, items) scores of some users."""
-    reached = path[0][users]
-    for step in path[1:]:
-        reached = reached @ step
+    return reduce(matmul, path[1:], path[0][users])
+
+
+def follow(path: Path, users: Ints) -> Floats:
+    """`reach`, as a dense array."""
+    reached = reach(path, users)
     return reached if isinstance(reached, np.ndarray) else reached.toarray()
 
 
