@@ -3,15 +3,31 @@
 import os
 import subprocess
 import sys
+import threading
 
 import pytest
 
-from aftertaste import AftertasteError, Drafter
+from aftertaste import AftertasteError, Drafter, analyze
+from aftertaste.plumbing.threads import spread
 from aftertaste.runner import Runner
 
 
 def test_a_small_job_stays_in_this_process():
     assert list(Runner().map(lambda _: os.getpid(), [1, 2])) == [os.getpid()] * 2
+
+
+@pytest.mark.parametrize(("workers", "threaded"), [(None, True), (1, False)])
+def test_a_small_job_borrows_threads_unless_told_not_to(workers, threaded):
+    def threads(batch):
+        return set(spread(lambda _: threading.current_thread(), batch))
+
+    (used,) = Runner(workers).map(threads, [range(4)])
+    assert (threading.current_thread() not in used) == threaded
+
+
+def test_threads_change_no_analysis():
+    texts = [f"Table {n} loved the soup, but the waiter was rude to us." for n in range(400)]
+    assert analyze(texts) == analyze(texts, workers=1)
 
 
 def test_results_keep_their_order_and_input_is_read_lazily():

@@ -14,6 +14,7 @@ from aftertaste.lang import LANGUAGES
 from aftertaste.lang.datafiles import data_folder
 from aftertaste.lang.language import Language
 from aftertaste.lang.tokens import Floats, Ints, Tokens, changes
+from aftertaste.plumbing.threads import spread
 
 DILATIONS = (1, 2, 4, 8)
 CLUES = 4  # the entries of `Language.spelling`
@@ -76,7 +77,7 @@ class Tagger:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # the runner spreads batches over the cores
+        options.intra_op_num_threads = 1  # the cores get whole calls, or whole batches
         self._encoder, self._pairs = (
             onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
             for name in ("encoder.onnx", "pairs.onnx")
@@ -91,13 +92,15 @@ class Tagger:
         keys = self.vocabulary.keys(tokens.forms)[tokens.form]
         starts = np.flatnonzero(changes(tokens.sentence))
         cuts = [*starts[changes(starts // _TOKENS_A_CALL)], len(tokens)]
-        outputs = []
         states = np.empty((len(tokens), self._width), np.float32)
-        for first, stop in pairwise(cuts):
-            inputs = encoder_inputs(keys[first:stop], tokens.sentence[first:stop])
+
+        def encode(rows: slice) -> list[Floats]:
+            inputs = encoder_inputs(keys[rows], tokens.sentence[rows])
             named = dict(zip(("keys", "windows"), inputs, strict=True))
-            *heads, states[first:stop] = (output[:-1] for output in self._encoder.run(None, named))
-            outputs.append(heads)
+            *heads, states[rows] = (output[:-1] for output in self._encoder.run(None, named))
+            return heads
+
+        outputs = spread(encode, [slice(*bounds) for bounds in pairwise(cuts)])
         spans, category, tag, entity, evidence = map(np.concatenate, zip(*outputs, strict=True))
         feature_tags, opinion_tags = _span_tags(spans).T
         return Tagged(
@@ -113,13 +116,15 @@ class Tagger:
 
     def judge(self, tagged: Tagged, candidates: Candidates) -> Floats:
         """Each candidate's probabilities: negative, neutral, positive, or no pair at all."""
-        logits = np.empty((len(candidates.ends), 4), np.float32)
-        for first in range(0, len(logits), _PAIRS_A_CALL):
+
+        def pair(first: int) -> Floats:
             rows = slice(first, first + _PAIRS_A_CALL)
             ends = tagged.states.take(candidates.ends[rows], axis=0)
             inputs = {"ends": ends, "layout": candidates.layout[rows].astype(np.int64)}
-            logits[rows] = self._pairs.run(None, inputs)[0]
-        odds = np.exp(logits)
+            return self._pairs.run(None, inputs)[0]
+
+        logits = spread(pair, range(0, len(candidates.ends), _PAIRS_A_CALL))
+        odds = np.exp(np.concatenate([np.zeros((0, 4), np.float32), *logits]))
         return odds / odds.sum(1, keepdims=True)
 
 

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Generic, TypeVar
 
 from aftertaste.errors import AftertasteError
+from aftertaste.plumbing.threads import with_idle_cores
 
 Batch = TypeVar("Batch")
 Item = TypeVar("Item")
@@ -45,7 +46,9 @@ class Runner:
             from aftertaste.runner.cluster import on_cluster
 
             return on_cluster(function, batches, self.ray)
-        if self.workers == 1 or len(first) <= (_INLINE_BATCHES if self.workers is None else 1):
+        if self.workers is None and len(first) <= _INLINE_BATCHES:
+            return (with_idle_cores(function, batch) for batch in batches)
+        if self.workers == 1 or len(first) <= 1:
             return map(function, batches)
         from aftertaste.runner.pool import on_pool
 

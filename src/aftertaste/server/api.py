@@ -77,7 +77,7 @@ def analyze(body: Texts) -> Analysis | list[Analysis]:
     """What each review praises and criticises, from 1 to 5. Offsets count code points."""
     if (body.text is None) == (body.texts is None):
         raise AftertasteError('Give either "text" or "texts".')
-    return analyze_reviews(body.texts if body.text is None else body.text, workers=1)
+    return analyze_reviews(body.texts if body.text is None else body.text)
 
 
 # On the event loop: it takes milliseconds, and threads would lose a quarter of them to the GIL.
