@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 
 import aftertaste
-from aftertaste import Analyzer, Workspace
+from aftertaste import AftertasteError, Analyzer, Workspace
 from aftertaste.cli.demo import SAMPLE
 from aftertaste.runner import Runner
 from aftertaste.store import Snapshot
@@ -74,3 +74,10 @@ def test_a_node_with_another_model_is_refused(cluster, add_node, command, tmp_pa
     assert done.returncode == 2
     assert "another version of aftertaste or of its models" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_node_without_aftertaste_is_named_as_such(cluster, add_node, tmp_path):
+    (tmp_path / "aftertaste.py").write_text("raise ModuleNotFoundError('No module aftertaste')")
+    add_node(code=tmp_path)
+    with pytest.raises(AftertasteError, match="No module aftertaste"):
+        list(Runner(ray=cluster.address).map(time.sleep, [1] * 30))
