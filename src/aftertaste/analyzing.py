@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from aftertaste.analysis import Analyzer
 from aftertaste.errors import AftertasteError
+from aftertaste.plumbing.collector import collector_paused
 from aftertaste.read_options import ReadOptions
 from aftertaste.records import Analysis
 from aftertaste.runner import Runner
@@ -53,7 +54,10 @@ def analyze(
         from aftertaste.output import write_tables
 
         return write_tables(tables, analyzer.schema, output, [input])
-    analyses = [Analysis.from_row(row) for table in tables for row in table.to_pylist()]
+    analyses: list[Analysis] = []
+    for table in tables:
+        with collector_paused():
+            analyses += map(Analysis.from_row, table.to_pylist())
     return analyses[0] if isinstance(reviews, str) else analyses
 
 

@@ -1,5 +1,6 @@
 """The contract that every variant keeps."""
 
+import gc
 import json
 import pickle
 import random
@@ -166,3 +167,13 @@ def test_help_lists_exactly_the_variants_that_exist():
         "preprocess": STEPS,
     }
     assert all(VARIANTS[name] == tuple(seam) for name, seam in seams.items())
+
+
+@pytest.mark.parametrize("choose", [gc.disable, gc.enable])
+def test_the_garbage_collector_is_left_as_the_program_set_it(choose):
+    choose()
+    try:
+        analyze(["Great soup.", "Cold fries."])
+        assert gc.isenabled() == (choose is gc.enable)
+    finally:
+        gc.enable()

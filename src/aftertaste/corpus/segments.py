@@ -1,7 +1,6 @@
 """Turn a reading into corpus rows: segments, each with its label and its keywords."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -58,7 +57,7 @@ def segment_rows(reading: Reading) -> Iterator[tuple[int, dict[str, Any] | None]
             yield review[row], None
             continue
         named = [
-            asdict(keywords[at]) | {"start": tokens.start[spans.first[at]] - tokens.start[first]}
+            vars(keywords[at]) | {"start": tokens.start[spans.first[at]] - tokens.start[first]}
             for at in range(own.first[row], own.stop[row])[:MOST_KEYWORDS]
             if spans.stop[at] <= stop
         ]
