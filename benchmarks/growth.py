@@ -7,11 +7,12 @@ RUN keeps the workspaces. A stopped build resumes, and then reports only the res
 
 from pathlib import Path
 
+import numpy as np
 import pyarrow.parquet as pq
 import typer
 
-from aftertaste import Workspace
-from benchmarks.features import WISHES
+from aftertaste import Analyzer, Workspace
+from aftertaste.evaluate.wishes import praised_phrases
 from benchmarks.multiply import multiply
 from benchmarks.timing import command, cost, ids, median, seconds, shown
 
@@ -23,14 +24,23 @@ def build(source: Path, workspace: Path) -> None:
     print(f"{workspace.name}: {spent}, {size / 1e9:.1f} GB on disk", flush=True)
 
 
-def latencies(path: Path) -> None:
+def wishes_from(vegas: Path) -> list[str]:
+    """Each is the praise in one review, so that none repeats and no cache flatters the figure."""
+    reviews, random = pq.read_table(vegas / "reviews.parquet")[::400], np.random.default_rng(0)
+    said = zip(
+        reviews["text"].to_pylist(), Analyzer()(reviews)["opinions"].to_pylist(), strict=True
+    )
+    return list(dict.fromkeys(filter(None, (praised_phrases(*own, random) for own in said))))
+
+
+def latencies(path: Path, wishes: list[str]) -> None:
     town, users, items = Workspace(path), ids(path, "user"), ids(path, "item")
-    for user in users[-200:]:  # as a server would be after its first minute
-        town.recommend(user)
+    for user, item, wish in zip(users[-200:], items[-200:], wishes[-200:], strict=True):
+        town.recommend(user), town.recommend(like=item), town.recommend(want=wish)  # a warm server
     times = {
         "--user": median(town.recommend, users),
         "--like": median(lambda item: town.recommend(like=item), items),
-        "--want": median(lambda wish: town.recommend(want=wish), WISHES["en"] * 30),
+        "--want": median(lambda wish: town.recommend(want=wish), wishes[:-200]),
         "report": median(town.report, items),
         "command": median(lambda user: command("recommend", "-w", path, f"--user={user}"), users),
         "5,000 users": seconds(list, town.recommend_many(users[:5000])),
@@ -55,8 +65,8 @@ def main(
         build(vegas, run / "vegas-1")
         build(run / "multiplied", larger)
     if "latency" in only:
-        latencies(run / "vegas-1")
-        latencies(larger)
+        for workspace in (run / "vegas-1", larger):
+            latencies(workspace, wishes_from(vegas))
     if "workers" in only:
         workers(vegas, run, some)
 

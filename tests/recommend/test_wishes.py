@@ -184,3 +184,11 @@ def test_a_word_that_no_remark_holds_still_finds_its_reviews(make_town):
     answer = town.ask(want="came")  # of "We came for swimming."
     assert [entry.item for entry in answer.items] == ["inn"] and not answer.wish.unknown
     assert "used in its reviews" in answer.items[0].reasons[0].text
+
+
+def test_earlier_wishes_do_not_change_an_answer(street):
+    wishes = ["spicy noodles", "noodles, no wait", "not spicy, calm room", "short wait", "noodles"]
+    recommender = street.recommender
+    for wish in wishes * 2:
+        (answer,) = recommender.answer(recommender.request(wish, None, 10, "hybrid", {}), [None])
+        assert answer == street.ask(want=wish)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from aftertaste.store import DamagedFile, Derivation, Manifest, Snapshot, Writer
 
-DERIVE_VERSION = 6  # raise it when the tables change, so that workspaces derive them again
+DERIVE_VERSION = 7  # raise it when the tables change, so that workspaces derive them again
 
 
 def has_derived(snapshot: Snapshot, *, thorough: bool = False) -> bool:

@@ -12,11 +12,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from aftertaste.errors import AftertasteError, unknown
-from aftertaste.graph.edges import whole
+from aftertaste.graph.edges import Edges, whole
 from aftertaste.graph.evidence import Evidence
+from aftertaste.graph.matrices import tally
 from aftertaste.lang import LANGUAGES
 from aftertaste.lang.datafiles import settings_of
-from aftertaste.lang.tokens import Flags, Floats, Ints
+from aftertaste.lang.tokens import Flags, Floats, Ints, Spans
 from aftertaste.schema import CATEGORIES
 
 
@@ -24,7 +25,12 @@ def archive_tables(evidence: Evidence, remarks: pa.Table) -> dict[str, pa.Table]
     reviews = evidence.reviews
     for name in ("user", "item", "rating", "clock"):
         reviews = reviews.append_column(name, pa.array(getattr(evidence, name)))
+    numbers = np.arange(len(reviews) + 1, dtype=np.int32)
+    by_item = tally(evidence.item, numbers[:-1], 1, (len(evidence.items), len(reviews)))
+    firsts = whole(remarks["review"]).to_numpy().searchsorted(numbers).astype(np.int32)
     return {
+        "item_reviews": Edges.where(by_item).to_table(),
+        "first_remarks": pa.table({"first": firsts}),
         "items": evidence.items,
         "features": evidence.features,
         "reviews": reviews,
@@ -46,6 +52,15 @@ class Archive:
         self.remarks: dict[str, NDArray[Any]] = {
             name: whole(remarks[name]).to_numpy() for name in remarks.column_names
         }
+        self._item_reviews = Edges.from_table(tables["item_reviews"])
+        self._first_remarks = whole(tables["first_remarks"]["first"]).to_numpy()
+
+    def reviews_of(self, item: int | None) -> Ints:
+        """Ascending. Without an item, all."""
+        return np.arange(len(self.reviews)) if item is None else self._item_reviews.targets_of(item)
+
+    def remarks_of(self, reviews: Ints) -> Spans:
+        return Spans(self._first_remarks[reviews], self._first_remarks[reviews + 1])
 
     @cached_property
     def specific(self) -> Flags:
@@ -68,6 +83,10 @@ class Archive:
         return self.items["item"].to_pylist()
 
     @cached_property
+    def _item_numbers(self) -> dict[str, int]:
+        return {item: number for number, item in enumerate(self.item_ids)}
+
+    @cached_property
     def item_names(self) -> list[str | None]:
         return self.items["name"].to_pylist()
 
@@ -88,12 +107,12 @@ class Archive:
     @cached_property
     def review_counts(self) -> Floats:
         """Of each item."""
-        return np.bincount(self.review_item + 1, minlength=len(self.items) + 1)[1:].astype(float)
+        return np.diff(self._item_reviews.offsets).astype(float)
 
     def find_item(self, given: str) -> int:
         """An item's number, from its id or from a name that only it has."""
-        if (number := pc.index(self.items["item"], given).as_py()) >= 0:
-            return number
+        if given in self._item_numbers:
+            return self._item_numbers[given]
         names = folded(pc.coalesce(self.items["name"], self.items["item"]))
         named = pc.indices_nonzero(pc.equal(names, folded(pa.scalar(given)))).to_pylist()
         if len(named) > 1:

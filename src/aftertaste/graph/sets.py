@@ -6,7 +6,10 @@ from aftertaste.lang.tokens import Ints, changes
 
 
 def union(*sets: Ints) -> Ints:
-    merged = np.concatenate([np.zeros(0, np.int32), *sets])
+    filled = [numbers for numbers in sets if len(numbers)]
+    if len(filled) == 1:
+        return filled[0]
+    merged = np.concatenate([np.zeros(0, np.int32), *filled])
     merged.sort(kind="stable")  # which merges runs that are already in order
     return merged[changes(merged)]
 

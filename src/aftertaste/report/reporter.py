@@ -34,10 +34,6 @@ class Reporter:
         self.stars, self.scores, self._dates = (
             archive.reviews[name].to_numpy() for name in ("stars", "score", "date")
         )
-        self._by_item = np.argsort(archive.review_item, kind="stable")
-        self._firsts = archive.review_item[self._by_item].searchsorted(
-            np.arange(len(archive.items) + 1)
-        )
         self._category_scores = cache(self._category_scores)  # type: ignore[method-assign]
 
     def number(self, item: str | None) -> int | None:
@@ -45,7 +41,7 @@ class Reporter:
 
     def report(self, item: int | None, lang: str | None = None) -> Report:
         """In `lang`, or else in the language of most of the reviews."""
-        archive, reviews = self.archive, self._reviews(item)
+        archive, reviews = self.archive, self.archive.reviews_of(item)
         lang = choose("language", lang, LANGUAGES).code if lang else self.language(reviews)
         opinions = opinions_of(archive, reviews)
         categories, features = (Tally.of(archive, opinions, by) for by in ("category", "feature"))
@@ -86,15 +82,15 @@ class Reporter:
 
     def summary(self, item: int | None) -> Summary:
         if item is None:
-            return self._summary(None, self._reviews(None))
-        whole = self._summary(self.archive.name(item), self._reviews(item))
+            return self._summary(None, self.archive.reviews_of(None))
+        whole = self._summary(self.archive.name(item), self.archive.reviews_of(item))
         return replace(whole, item=self.archive.item_ids[item])
 
     def sentences(
         self, item: int | None, key: str, side: int | None, hidden: bool, rows: slice, lang: str
     ) -> tuple[str, int, list[Quote]]:
         """What stands behind a count: the aspect's label, the count, and some of the quotes."""
-        archive, reviews = self.archive, self._reviews(item)
+        archive, reviews = self.archive, self.archive.reviews_of(item)
         column, node = self._node(key)
         opinions = opinions_of(
             archive, reviews[self.stars[reviews] >= LIKED] if hidden else reviews
@@ -133,11 +129,6 @@ class Reporter:
                 [" ".join([name or "", *kinds, item]) for item, name, kinds in rows], pa.string()
             )
         )
-
-    def _reviews(self, item: int | None) -> Ints:
-        if item is None:
-            return np.arange(len(self.stars))
-        return self._by_item[self._firsts[item] : self._firsts[item + 1]]
 
     def _summary(self, name: str | None, reviews: Ints) -> Summary:
         return Summary(name, len(reviews), _mean(self.stars[reviews]), _mean(self.scores[reviews]))
@@ -185,7 +176,8 @@ class Reporter:
         ]
 
     def _category_scores(self, item: int) -> Floats:
-        tally = Tally.of(self.archive, opinions_of(self.archive, self._reviews(item)), "category")
+        opinions = opinions_of(self.archive, self.archive.reviews_of(item))
+        tally = Tally.of(self.archive, opinions, "category")
         scores = np.full(len(CATEGORIES), np.nan)
         scores[tally.nodes] = tally.intensity
         return scores

@@ -17,11 +17,7 @@ _SENTENCE_END = re.compile(r"[.!?…]+(?=\s)|\n")
 
 def opinions_of(archive: Archive, reviews: Ints) -> Ints:
     """The remarks of these reviews that judge something."""
-    bounds = (
-        archive.remarks["review"].searchsorted(reviews.astype(np.int32), s)
-        for s in ("left", "right")
-    )
-    remarks, _ = Spans(*bounds).members()
+    remarks, _ = archive.remarks_of(reviews).members()
     return remarks[archive.remarks["tone"][remarks] != MENTIONED]
 
 

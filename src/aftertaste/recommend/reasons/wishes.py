@@ -60,7 +60,7 @@ def _quoting(
     tones: tuple[int, ...],
 ) -> Reason:
     graph = general.graph
-    own = support.remarks[support.item == item]
+    own = support.at(item)
     tone = graph.remarks["tone"][own]
     candidates = next(own[tone == wanted] for wanted in tones if wanted in tone)
     remark = int(candidates[np.argmax(graph.remarks["merit"][candidates])])

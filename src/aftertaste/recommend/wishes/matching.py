@@ -1,7 +1,8 @@
 """Score each item for a wish, by how much more than the others it is praised for each part."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,6 +26,7 @@ LISTING_WEIGHT = 0.1  # being named or filed so is worth praise in this share of
 SMOOTHING = 10  # silent reviews imagined beside an item's own
 RELATED_COSINE = 0.7
 SAMPLE = 10_000  # remarks that are enough to tell the commonest feature
+REMEMBERED = 256  # words and phrases
 _EXCUSES = frozenset().union(*(word_classes(code, "wishes")["excuses"] for code in LANGUAGES))
 
 
@@ -63,19 +65,20 @@ class Match:
 class Matcher:
     def __init__(self, graph: Graph, index: Index) -> None:
         self.graph, self.index = graph, index
+        # A word takes time by its remarks, and the words with the most come up in most wishes.
+        self._holding = lru_cache(REMEMBERED)(self._look_up)
 
     def __call__(self, wish: Wish) -> Match | None:
         """None if the wish asks for nothing."""
         wanted, avoided, unknown, missed = [], [], [], False
         for phrase in wish.phrases:
-            rows = {word: self.index.remarks(word.terms) for word in phrase.words}
-            known = [word for word in rows if len(rows[word]) or self._is_known(word)]
-            unknown += [word.text for word in rows if word not in known]
+            known = list(dict.fromkeys(filter(self._is_known, phrase.words)))
+            unknown += [word.text for word in dict.fromkeys(phrase.words) if word not in known]
             if not phrase.avoided:
-                wanted += [self._want(run, rows) for run in _runs(known, rows)]
+                wanted += [self._want(run) for run in self._runs(known)]
                 missed |= not known
             elif known:
-                avoided.append(self._avoid(Phrase(tuple(known)), rows))
+                avoided.append(self._avoid(Phrase(tuple(known))))
         if not (wanted or avoided or unknown):
             return None
 
@@ -88,15 +91,34 @@ class Matcher:
         understood = Understood([p.text for p in wanted], [p.text for p in avoided], unknown)
         return Match(wish.lang, wanted, avoided, understood, scores, fits)
 
-    def _is_known(self, word: Word) -> bool:
-        listed, denied = self.index.items(word.terms), self.index.remarks(word.opposites)
-        return bool(len(listed) or len(denied) or self.index.uses(word.terms).any())
+    def _look_up(self, *words: frozenset[str]) -> Support:
+        """The remarks that hold a term of each word."""
+        if len(words) == 1:
+            return Support(self.graph, self.index.remarks(*words))
+        return Support(self.graph, intersection(*(self._holding(w).remarks for w in words)))
 
-    def _want(self, phrase: Phrase, rows: dict[Word, Ints]) -> Wanted:
-        each = [Support(self.graph, rows[word]) for word in phrase.words]
-        head = each[-1]
-        whole = head if len(each) == 1 else Support(self.graph, _common(rows, phrase.words))
-        contrary = self._contrary(phrase, rows)
+    def _saying(self, *words: Word) -> Support:
+        return self._holding(*(word.terms for word in words))
+
+    def _is_known(self, word: Word) -> bool:
+        said, denied = (self._holding(terms).remarks for terms in (word.terms, word.opposites))
+        listed = self.index.items(word.terms)
+        return bool(len(said) or len(denied) or len(listed) or self.index.uses(word.terms).any())
+
+    def _runs(self, words: list[Word]) -> Iterator[Phrase]:
+        """Words stay together while a remark holds them all: "quiet cheap sushi" may be three."""
+        run: list[Word] = []
+        for word in reversed(words):
+            if run and not len(self._saying(word, *run).remarks):
+                yield from self._runs(words[: -len(run)])
+                break
+            run.insert(0, word)
+        if run:
+            yield Phrase(tuple(run))
+
+    def _want(self, phrase: Phrase) -> Wanted:
+        each = list(map(self._saying, phrase.words))
+        whole, head, contrary = self._saying(*phrase.words), each[-1], self._contrary(phrase)
         listings = [self._listed(word) for word in phrase.words]
         listed = np.logical_and.reduce(listings)
         related = self._related(self._feature(whole, phrase.words[-1]))
@@ -127,10 +149,9 @@ class Matcher:
             phrase.text, whole, phrase.words[-1].text, head, contrary, related, listed, met, scores
         )
 
-    def _avoid(self, phrase: Phrase, rows: dict[Word, Ints]) -> Avoided:
-        whole = Support(self.graph, _common(rows, phrase.words))
-        present, absent = whole.remarks, self._contrary(phrase, rows).remarks
-        head = Support(self.graph, rows[phrase.words[-1]])
+    def _avoid(self, phrase: Phrase) -> Avoided:
+        whole, head = self._saying(*phrase.words), self._saying(phrase.words[-1])
+        present, absent = whole.remarks, self._contrary(phrase).remarks
         feature = self._feature(head, phrase.words[-1])
         thing = None if feature is None else head.on(feature)
         if thing and len(thing.toned(NEGATIVE)) > len(thing.toned(POSITIVE)) / 2:
@@ -150,13 +171,13 @@ class Matcher:
         prominent = listed | attested & (self._lift(named) >= 0.5)
         return Avoided(phrase.text, found, spared, prominent, scores)
 
-    def _contrary(self, phrase: Phrase, rows: dict[Word, Ints]) -> Support:
+    def _contrary(self, phrase: Phrase) -> Support:
         """The remarks that turn one word round: "mild noodles", "the noodles were not spicy"."""
         turned = (
-            _common(rows | {word: self.index.remarks(word.opposites)}, phrase.words)
+            self._holding(*(w.opposites if w is word else w.terms for w in phrase.words))
             for word in phrase.words
         )
-        return Support(self.graph, union(*turned))
+        return Support(self.graph, union(*(support.remarks for support in turned)))
 
     def _listed(self, word: Word) -> Flags:
         listed = np.zeros(len(self.graph.items), bool)
@@ -183,19 +204,3 @@ class Matcher:
         gain = gain + listed * (1 + LISTING_WEIGHT * reviews)
         usual = max(gain.sum(), 1) / reviews.sum()
         return gain / (usual * (reviews + min(SMOOTHING, reviews.mean())) + doubt)
-
-
-def _common(rows: dict[Word, Ints], words: Sequence[Word]) -> Ints:
-    return intersection(*(rows[word] for word in words))
-
-
-def _runs(words: list[Word], rows: dict[Word, Ints]) -> Iterator[Phrase]:
-    """Keep words together while some remark holds them all: "quiet cheap sushi" is two or three."""
-    run: list[Word] = []
-    for word in reversed(words):
-        if run and not len(_common(rows, [word, *run])):
-            yield from _runs(words[: -len(run)], rows)
-            break
-        run.insert(0, word)
-    if run:
-        yield Phrase(tuple(run))

@@ -18,29 +18,15 @@ class Support:
     remarks: Ints  # ascending, and so in the order of their reviews
 
     @cached_property
-    def review(self) -> Ints:
-        """Of each remark, like `item` and `tone`."""
-        return self.graph.remarks["review"].take(self.remarks)
-
-    @cached_property
-    def item(self) -> Ints:
-        return self.graph.review_item.take(self.review)
-
-    @cached_property
-    def tone(self) -> Ints:
-        return self.graph.remarks["tone"].take(self.remarks)
-
-    @cached_property
     def counts(self) -> dict[str, Ints]:
         """Reviews of each item. A review counts once, on the side that it leans to."""
-        reviews = Spans.of_groups(self.review)
-        judged = self.tone != MENTIONED
-        side = np.sign(reviews.sum((self.tone - NEUTRAL) * judged))
+        review, tone = self.column("review"), self.column("tone")
+        reviews, judged = Spans.of_groups(review), tone != MENTIONED
+        side = np.sign(reviews.sum((tone - NEUTRAL) * judged))
         stance = (reviews.sum(judged) > 0) * (side + 2)
-        cell, size = (self.item.take(reviews.first) + 1) * 4 + stance, len(self.graph.items) + 1
-        named, negative, undecided, positive = (
-            np.bincount(cell, None, 4 * size).reshape(-1, 4)[1:].T
-        )
+        item, size = self.graph.review_item.take(review[reviews.first]), len(self.graph.items) + 1
+        cells = np.bincount((item + 1) * 4 + stance, None, 4 * size).astype(np.int32)
+        named, negative, undecided, positive = cells.reshape(-1, 4)[1:].T
         opinions = negative + undecided + positive
         return {
             "mentions": named + opinions,
@@ -59,10 +45,17 @@ class Support:
     def criticised(self) -> Flags:
         return self.counts["negative"] > self.counts["positive"]
 
+    def column(self, name: str) -> Ints:
+        return self.graph.remarks[name].take(self.remarks)
+
+    def at(self, item: int) -> Ints:
+        own = self.graph.remarks_of(self.graph.reviews_of(item))
+        positions, _ = Spans(*map(self.remarks.searchsorted, (own.first, own.stop))).members()
+        return self.remarks[positions]
+
     def toned(self, *tones: int) -> Ints:
-        return self.remarks[np.logical_or.reduce([self.tone == tone for tone in tones])]
+        tone = self.column("tone")
+        return self.remarks[np.logical_or.reduce([tone == wanted for wanted in tones])]
 
     def on(self, feature: int) -> "Support":
-        return Support(
-            self.graph, self.remarks[self.graph.remarks["feature"].take(self.remarks) == feature]
-        )
+        return Support(self.graph, self.remarks[self.column("feature") == feature])
