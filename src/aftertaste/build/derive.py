@@ -5,10 +5,12 @@ made, and what only it needed is let go.
 """
 
 import logging
+import mmap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
 from multiprocessing.pool import ThreadPool
+from tempfile import TemporaryFile
 from threading import Event
 from typing import TYPE_CHECKING
 
@@ -56,10 +58,20 @@ class Derivable:
     settings: DeriveSettings = DeriveSettings()
 
     def tables(self) -> dict[str, pa.Table]:
-        """All at once, in memory."""
-        tables: dict[str, pa.Table] = {}
-        self.derive(lambda name, batches: tables.update({name: batches.read_all()}))
-        return tables
+        """Mapped from a nameless file, so they neither fill memory nor outlive the process."""
+        starts = {}
+        with TemporaryFile() as file:
+
+            def append(name: str, batches: pa.RecordBatchReader) -> None:
+                starts[name] = file.tell()
+                with pa.ipc.new_stream(file, batches.schema) as writer:
+                    for batch in batches:
+                        writer.write_batch(batch)
+
+            self.derive(append)
+            file.flush()
+            content = pa.py_buffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        return {name: pa.ipc.open_stream(content[at:]).read_all() for name, at in starts.items()}
 
     def derive(self, keep: Keep) -> None:
         """Give each table to `keep`, one after another but not all from the same thread."""
