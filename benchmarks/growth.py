@@ -52,11 +52,12 @@ def workers(vegas: Path, run: Path, reviews: int) -> None:
     pq.write_table(pq.read_table(vegas / "reviews.parquet")[-reviews:], run / "some.parquet")
     for flag in ("--workers=1", "--workers=2", "--ray=local"):
         spent = cost("analyze", "-i", run / "some.parquet", "-o", run / "analyses.parquet", flag)
-        print(f"analyze {reviews:,} with {flag}: {spent}", flush=True)
+        # No CPU time, since Ray's workers are not children that the command waits for.
+        print(f"{flag}: {spent.seconds:.1f} s, {spent.peak_bytes / 1e9:.1f} GB", flush=True)
 
 
 def main(
-    data: Path, run: Path, only: str = "build,latency,workers", times: int = 10, some: int = 24_000
+    data: Path, run: Path, only: str = "build,latency,workers", times: int = 10, some: int = 100_000
 ) -> None:
     vegas, larger = data / "en/yelp-vegas", run / f"vegas-{times}"
     run.mkdir(parents=True, exist_ok=True)
