@@ -88,5 +88,9 @@ def test_every_route_and_public_name_is_documented(sample):
 
 def test_links_in_the_docs_lead_somewhere():
     for path in DOCS:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", path.read_text(encoding="utf-8")):
-            assert (path.parent / target).exists(), f"{path.name}: {target}"
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", path.read_text("utf-8")):
+            page = path.parent / (target or path.name)
+            assert page.exists(), f"{path.name}: {target}"
+            if anchor:
+                headings = re.findall("^#+ (.*)", page.read_text("utf-8").lower(), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w ]", "", h).replace(" ", "-") for h in headings]
