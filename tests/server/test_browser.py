@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from selenium import webdriver
+from selenium.common import WebDriverException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.expected_conditions import staleness_of
@@ -47,7 +48,8 @@ def press(browser, selector, *keys):
     """Type into an element, press Enter, and wait for the next page."""
     element = all_of(browser, selector)[0]
     element.send_keys(*keys, Keys.ENTER)
-    WebDriverWait(browser, 30).until(staleness_of(element))
+    # While the page is being replaced, Chromium may give an unknown error instead of "stale".
+    WebDriverWait(browser, 30, 0.05, [WebDriverException]).until(staleness_of(element))
 
 
 def test_from_a_search_to_the_sentences_by_keyboard(browser, address):
