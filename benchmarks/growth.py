@@ -66,8 +66,9 @@ def main(
         build(vegas, run / "vegas-1")
         build(run / "multiplied", larger)
     if "latency" in only:
-        for workspace in (run / "vegas-1", larger):
-            latencies(workspace, wishes_from(vegas))
+        wishes = wishes_from(vegas)
+        latencies(run / "vegas-1", wishes)
+        latencies(larger, wishes)
     if "workers" in only:
         workers(vegas, run, some)
 

@@ -72,8 +72,9 @@ class Matcher:
         """None if the wish asks for nothing."""
         wanted, avoided, unknown, missed = [], [], [], False
         for phrase in wish.phrases:
-            known = list(dict.fromkeys(filter(self._is_known, phrase.words)))
-            unknown += [word.text for word in dict.fromkeys(phrase.words) if word not in known]
+            words = dict.fromkeys(phrase.words)
+            known = list(filter(self._is_known, words))
+            unknown += [word.text for word in words if word not in known]
             if not phrase.avoided:
                 wanted += [self._want(run) for run in self._runs(known)]
                 missed |= not known
@@ -101,9 +102,12 @@ class Matcher:
         return self._holding(*(word.terms for word in words))
 
     def _is_known(self, word: Word) -> bool:
-        said, denied = (self._holding(terms).remarks for terms in (word.terms, word.opposites))
-        listed = self.index.items(word.terms)
-        return bool(len(said) or len(denied) or len(listed) or self.index.uses(word.terms).any())
+        return bool(
+            len(self._saying(word).remarks)
+            or len(self._holding(word.opposites).remarks)
+            or len(self.index.items(word.terms))
+            or self.index.uses(word.terms).any()
+        )
 
     def _runs(self, words: list[Word]) -> Iterator[Phrase]:
         """Words stay together while a remark holds them all: "quiet cheap sushi" may be three."""
